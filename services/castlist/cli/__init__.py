@@ -1,0 +1,1 @@
+"""The `castlist` command: arguments and terminal output, nothing else."""

@@ -1,0 +1,1 @@
+"""Faces followed through each shot."""

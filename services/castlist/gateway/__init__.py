@@ -1,0 +1,1 @@
+"""The way in: submissions become numbered revisions of an episode."""

@@ -1,0 +1,1 @@
+"""Landmarks, and descriptors of faces and clothing."""

@@ -1,0 +1,1 @@
+"""Names for the tracks, from everything that the other services found."""

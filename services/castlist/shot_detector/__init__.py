@@ -1,0 +1,1 @@
+"""The one read of the source: shots, segments and sound."""

@@ -1,0 +1,1 @@
+"""What every castlist service shares: records, events, the bus, the store, media and models."""

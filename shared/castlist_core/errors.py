@@ -1,0 +1,33 @@
+"""The failures that callers tell apart. Anything else is a fault in castlist."""
+
+
+class CastlistError(Exception):
+    """A failure whose message is fit to show to a user."""
+
+
+class RefusedInput(CastlistError):
+    """The user's input cannot be used, and trying again would not help."""
+
+    def __init__(self, file: str, cause: str) -> None:
+        super().__init__(file, cause)
+        self.file = file
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.cause}"
+
+
+class ModelUnavailable(CastlistError):
+    """A model file is absent, damaged or cannot be downloaded."""
+
+
+class MissingObject(CastlistError):
+    """The store has nothing under a key."""
+
+
+class Outage(CastlistError):
+    """The store or the bus does not answer. The same call may succeed later."""
+
+
+class UnreadableRecord(CastlistError):
+    """Bytes are not the record or event that they should be, or are of an unknown version."""

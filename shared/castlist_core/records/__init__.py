@@ -1,0 +1,1 @@
+"""What the services store for one another."""

@@ -1,0 +1,76 @@
+"""What a user asks for, and the run that answers it."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from castlist_core.records.base import Record, Span, Stored
+from castlist_core.settings import Pack
+
+Id = Annotated[str, StringConstraints(min_length=1, max_length=256)]
+Meta = Annotated[dict[Id, Annotated[str, StringConstraints(max_length=1024)]], Field(max_length=64)]
+
+
+class Service(StrEnum):
+    GATEWAY = "gateway"
+    TEXT_ALIGNER = "text-aligner"
+    SHOT_DETECTOR = "shot-detector"
+    FACE_TRACKER = "face-tracker"
+    LANDMARK_DESCRIPTOR = "landmark-descriptor"
+    SPEAKER_DETECTOR = "speaker-detector"
+    NAMER = "namer"
+
+
+class Episode(Record):
+    """An episode, by the user's own ids."""
+
+    series: Id | None = None
+    episode: Id
+
+
+class Input(Record):
+    """One of the user's files, in the store."""
+
+    key: str
+    name: str
+    """What the user calls the file. Messages use it, and its suffix hints at the format."""
+    identity: str
+    """Changes whenever the content does."""
+
+
+class Inputs(Record):
+    """All that decides a run's result."""
+
+    video: Input
+    subtitles: Input | None = None
+    script: Input | None = None
+    pack: Pack
+    picture: str
+    """Names the picture stages' work: a hash of the video's identity, their settings and their models."""
+    meta: Meta = Field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+class Run(Episode, Stored):
+    """One numbered entry of an episode's log, and the work that it starts."""
+
+    revision: int
+    submission: Id
+    inputs: Inputs
+
+
+class Segment(Span):
+    """The unit of picture work: whole shots, or a piece of a long one."""
+
+    index: int
+
+
+class Failure(Stored):
+    """Why a stage gave up on a run, or on one segment of it."""
+
+    service: Service
+    reason: str
+    refused: bool = False
+    """The input is at fault, and `reason` names the file."""
+    segment: Segment | None = None

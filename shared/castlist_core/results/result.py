@@ -1,0 +1,66 @@
+"""`names.json`: the result of one run. It changes only by gaining fields."""
+
+from typing import Literal
+
+from castlist_core.records.base import Record, Span
+from castlist_core.records.runs import Episode, Meta
+from castlist_core.records.text import Alignment, Scene, Turn
+from castlist_core.settings import Pack
+
+Box = tuple[float, float, float, float, float]
+"""Time in seconds, then x, y, width and height as fractions of the displayed picture."""
+
+
+class Video(Record):
+    name: str
+    seconds: float
+    width: int
+    """Of the displayed picture, in square pixels."""
+    height: int
+    timecode: str | None = None
+    """The source's timecode at the first displayed frame."""
+
+
+class NamedTrack(Span):
+    """One face, followed through one shot."""
+
+    id: str
+    name: str | None
+    """None for someone who is none of the known characters, or where the evidence is too weak."""
+    confidence: float
+    """The probability that the answer, a name or None, is right."""
+    speaking: tuple[tuple[float, float], ...]
+    boxes: tuple[Box, ...]
+    thumbnail: str
+    """The store's key for a JPEG of the face."""
+
+
+class Character(Record):
+    """Someone who speaks in the episode, seen or not."""
+
+    name: str
+    screen_seconds: float
+    speaking_seconds: float
+    """The length of the character's turns, on screen or off."""
+    tracks: int
+
+
+class Result(Episode):
+    version: Literal[1] = 1
+    status: Literal["complete", "partial"]
+    missing: tuple[Span, ...]
+    """The times that could not be analysed."""
+    revision: int
+    meta: Meta
+    pack: Pack
+    notes: tuple[str, ...]
+    """What a reader should know before trusting the result, as plain sentences."""
+    video: Video
+    characters: tuple[Character, ...]
+    """Most seen first."""
+    shots: tuple[Span, ...]
+    scenes: tuple[Scene, ...]
+    alignment: Alignment
+    turns: tuple[Turn, ...]
+    tracks: tuple[NamedTrack, ...]
+    """In order of their start."""

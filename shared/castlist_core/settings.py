@@ -1,0 +1,6 @@
+from enum import StrEnum
+
+
+class Pack(StrEnum):
+    STANDARD = "standard"
+    BASIC = "basic"

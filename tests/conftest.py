@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Real footage and text. They are not ours to ship, so they lie beside the checkout or nowhere."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real footage and text are not beside this checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def models():
+    folder = ROOT / ".models"
+    assert folder.is_dir(), "run `make test-models` first"
+    return folder
