@@ -66,13 +66,20 @@ def _environment(thumbnail: Callable[[str], bytes]) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(clock=clock, counted=_counted, percent=_percent, image_source=image_source)
+    environment.filters.update(
+        clock=clock, counted=_counted, duration=_duration, percent=_percent, image_source=image_source
+    )
     environment.globals.update(COLUMNS=COLUMNS, SURE=SURE)
     return environment
 
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _duration(seconds: float) -> str:
+    """One short line is not the same as none."""
+    return "<0:01" if 0 < seconds < 1 else clock(seconds)
 
 
 def _percent(share: float) -> str:

@@ -9,7 +9,7 @@ from castlist_core.records.base import Span
 COLUMNS = 1000
 """About one to a pixel on a wide screen. It bounds a timeline's size, however many spans it shows."""
 
-_MOST_INTERVALS = 6  # as many labels as fit side by side on a phone
+_MOST_INTERVALS = 10  # a phone has room for half as many, and shows every other label
 _ROUND_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800)
 _HOUR = 3600
 
