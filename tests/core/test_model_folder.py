@@ -87,7 +87,7 @@ def wheel(tmp_path, monkeypatch):
         archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\n")
         archive.writestr(
             f"{info}/METADATA",
-            "Metadata-Version: 2.1\nName: castlist-test-weights\nVersion: 1.0\nRequires-Dist: never-fetched\n",
+            "Metadata-Version: 2.1\nName: castlist-test-weights\nVersion: 1.0\nRequires-Dist: absent\n",
         )
         for member in (MESH, SMALL_DETECTOR):
             archive.writestr(member.path, content_of(member.name))
