@@ -1,0 +1,94 @@
+"""Find who speaks when: subtitles give the words and their times, and a script gives the speakers."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from castlist.text_aligner.attribution import Attribution, Vote, attribute, fill_enclosed
+from castlist.text_aligner.cast import Cast
+from castlist.text_aligner.labels import Label
+from castlist.text_aligner.scenes import time_scenes
+from castlist.text_aligner.scripts.reader import read_script
+from castlist.text_aligner.scripts.script import Script
+from castlist.text_aligner.settings import AlignmentSettings, TextSettings
+from castlist.text_aligner.subtitles.reader import read_subtitles
+from castlist.text_aligner.subtitles.utterances import Utterance, utterances_of
+from castlist.text_aligner.text_file import TextFile
+from castlist.text_aligner.word_alignment import align_words
+from castlist.text_aligner.words import words_of
+from castlist_core.errors import RefusedInput
+from castlist_core.records.text import AlignedText, Alignment, Turn
+
+_DEFAULTS = TextSettings()
+
+
+def align_text(
+    subtitles: TextFile, script: TextFile | None, settings: TextSettings = _DEFAULTS
+) -> AlignedText:
+    """The turns and scenes of an episode. With no script, only the subtitles' own labels name speakers.
+
+    Raises `RefusedInput` if either file cannot be read, or if the two do not belong together.
+    """
+    utterances = utterances_of(read_subtitles(subtitles), settings.layout)
+    if not utterances:
+        raise RefusedInput(subtitles.name, "none of its cues holds any dialogue")
+
+    if script is None:
+        written = Script(scenes=(), speeches=())
+        shares = [Attribution(utterance, len(words_of(utterance.text)), None) for utterance in utterances]
+    else:
+        written = read_script(script, settings.layout)
+        shares, anchored = _attribute_all(utterances, written, settings.alignment)
+        if anchored < settings.alignment.anchored_share:
+            raise RefusedInput(
+                script.name,
+                f"it does not match {subtitles.name}: only {anchored:.0%} of the dialogue agrees. "
+                "It may be of another episode, another language or an early draft",
+            )
+
+    cast = Cast(written, (utterance.label for utterance in utterances if utterance.label), settings.cast)
+    turns = [_turn(share, written, cast) for share in shares]
+    named = sum(share.words for share, turn in zip(shares, turns, strict=True) if turn.speakers)
+    return AlignedText(
+        turns=tuple(sorted(turns, key=lambda turn: turn.start)),
+        scenes=tuple(time_scenes(written, shares, cast)),
+        alignment=Alignment(matched=named / sum(share.words for share in shares)),
+    )
+
+
+def _attribute_all(
+    utterances: Sequence[Utterance], script: Script, settings: AlignmentSettings
+) -> tuple[list[Attribution], float]:
+    """Each speaker's share of each utterance, and how much of the dialogue the texts have in common."""
+    said = [words_of(utterance.text) for utterance in utterances]
+    written = [(at, word) for at, speech in enumerate(script.speeches) for word in words_of(speech.text)]
+    alignment = align_words(
+        [word for words in said for word in words], [word for _, word in written], settings
+    )
+
+    votes: list[Vote | None] = [None] * sum(map(len, said))
+    for match in alignment.matches:
+        speech, _ = written[match.written]
+        votes[match.said] = Vote(speech, script.speeches[speech].label, match.evidence)
+    remaining = iter(votes)
+    shares = [
+        share
+        for utterance, words in zip(utterances, said, strict=True)
+        for share in attribute(utterance, words, list(islice(remaining, len(words))), settings)
+    ]
+    return fill_enclosed(shares, settings), alignment.anchored
+
+
+def _turn(share: Attribution, script: Script, cast: Cast) -> Turn:
+    utterance = share.utterance
+    label = Label() if share.speech is None else script.speeches[share.speech].label
+    # The subtitler saw who spoke, but often writes `MAN` for someone whom the script names.
+    if (own := utterance.label) and (cast.is_scripted(own) or not label.names):
+        agrees = cast.speakers(own) == cast.speakers(label)
+        label = Label(own.names, own.off_screen or (agrees and label.off_screen))
+    return Turn(
+        start=round(utterance.start, 3),
+        end=round(utterance.end, 3),
+        speakers=cast.speakers(label),
+        text=utterance.text,
+        off_screen=label.off_screen,
+    )

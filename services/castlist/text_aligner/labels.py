@@ -1,0 +1,70 @@
+"""Read the label that a script or a subtitle puts before a speech, such as `ANN AND BO (V.O.)`."""
+
+import re
+from dataclasses import dataclass
+
+from castlist.text_aligner.settings import LayoutSettings
+from castlist.text_aligner.words import fold, split_asides
+
+_NOTE = r"\([^()]{0,120}\)|\[[^\[\]]{0,120}\]"
+COLON_LABEL = re.compile(
+    rf"(?P<label>[^\W_](?:[^:：()\[\]!?\"“”<>]|{_NOTE}){{0,60}})(?:：|:(?!//|(?<=\d:)\d))\s*(?P<speech>.*)"
+)
+
+_UNSEEN = r"v\.? ?o\.?|o\.? ?[sc]\.?|voice[ -]?over|off[ -]?(?:screen|camera|stage)"
+_UNSEEN_SUFFIX = re.compile(rf"(?:[ ,-]+(?:{_UNSEEN})|['’]s voice)$", re.IGNORECASE)
+# `on phone` is left out: transcribers write it for whichever end of the call is in the picture.
+_UNSEEN_NOTE = re.compile(
+    rf"(?<!\w)(?:{_UNSEEN}|narrating|filtered|over (?:the )?(?:phone|radio|intercom|speaker))(?!\w)|^off$",
+    re.IGNORECASE,
+)
+_CONTINUED = re.compile(r"[ ,-]+(?:cont['’]?d|continued)\.?$", re.IGNORECASE)
+_AND = re.compile(r"\s*(?:,\s*and\b|[,&/+]|\sand\s)\s*", re.IGNORECASE)
+_TITLES = frozenset({"mr", "mrs", "ms", "dr"})
+_CROWD = re.compile(r"(?:the )?(?:all|both|every(?:one|body)(?: else)?|together|others)", re.IGNORECASE)
+_NOT_A_SPEAKER = re.compile(
+    r"""(?:.*\ )?(?:by|to|credits|airdate)
+    |(?:scene|act|episode|season|part|page|fade|cut|production|original(?:ly)?|transcri\w+|end)\b.*
+    |(?:.*\ )?(?:title|title\ card|note|notes|date|starring|stars?|cast|copyright|disclaimer)
+    |teaser|prologue|epilogue|setting|location|time|super|caption|subtitles?|insert|continued|the\ end
+    |(?:int|ext)\..*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Label:
+    names: tuple[str, ...] = ()
+    """As they were typed. Empty for a crowd, and for text that the script gives to nobody."""
+    off_screen: bool = False
+
+
+def read_label(label: str, speech: str = "") -> Label:
+    """Read a label, with the note that may open its speech, as in `Ann: [v.o.] Hello`."""
+    names, notes = split_asides(label)
+    if speech.lstrip().startswith(("(", "[")):
+        notes += split_asides(speech)[1][:1]
+    names, unseen = _UNSEEN_SUFFIX.subn("", _CONTINUED.sub("", names.replace("_", " ").strip("* ")))
+    off_screen = bool(unseen) or any(_UNSEEN_NOTE.search(note) for note in notes)
+    return Label(_each_name(names), off_screen)
+
+
+def could_be_label(label: str, settings: LayoutSettings) -> bool:
+    """Rule out clauses, credits such as `Written by`, and directions such as `CUT TO`."""
+    names, _ = split_asides(label)
+    return (
+        any(map(str.isalpha, names))
+        and len(names.split()) <= settings.label_words
+        and not _NOT_A_SPEAKER.fullmatch(names)
+    )
+
+
+def label_key(label: str) -> str:
+    """What the uses of one label share, whatever their case and notes."""
+    return fold(split_asides(label)[0])
+
+
+def _each_name(names: str) -> tuple[str, ...]:
+    each = [name for name in _AND.split(names) if fold(name) and not _CROWD.fullmatch(name)]
+    # `Mr. and Mrs. Lee` share a surname.
+    return tuple(f"{name} {each[-1].split()[-1]}" if fold(name) in _TITLES else name for name in each)

@@ -1,0 +1,1 @@
+"""Script layouts, read into scenes of speeches and directions."""

@@ -1,0 +1,97 @@
+"""Read a transcript, in which a speech starts on the line of its label: `Ann: Hello`, or `ANN Hello`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from castlist.text_aligner.labels import COLON_LABEL, could_be_label, label_key
+from castlist.text_aligner.scripts.headings import bracketed_place, stated_heading
+from castlist.text_aligner.scripts.lines import Line
+from castlist.text_aligner.scripts.script import Script, ScriptBuilder
+from castlist.text_aligner.settings import LayoutSettings
+from castlist.text_aligner.words import ends_sentence, has_words, split_asides
+
+_BARE_LABEL = re.compile(
+    r"(?P<label>[^\t]{1,40}(?=\t)|[^\W_]+(?:_\S+)+|[A-Z][A-Z'.-]+(?: [A-Z#][A-Z\d'.-]+){0,3})\s+(?P<speech>\S.*)"
+)
+_CLOSERS = {"[": "]", "(": ")"}
+
+
+def read_colon_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+    return _Transcript(lines, COLON_LABEL, settings).read()
+
+
+def read_bare_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+    """Read a transcript whose labels are set off only by capitals, underscores or a tab."""
+    return _Transcript(lines, _BARE_LABEL, settings).read()
+
+
+class _Transcript:
+    def __init__(self, lines: Sequence[Line], pattern: re.Pattern[str], settings: LayoutSettings) -> None:
+        self._pattern = pattern
+        self._settings = settings
+        self._lines = list(self._join_wrapped_directions(lines))
+        self._uses = Counter(label_key(found["label"]) for line in lines if (found := self._match(line)))
+        self._is_wrapped = all(len(line.text) <= settings.wrap_columns for line in lines)
+
+    def read(self) -> Script:
+        script = ScriptBuilder()
+        speaking: Line | None = None  # the last line of the speech that is open
+        for line in self._lines:
+            if heading := stated_heading(line.text) or bracketed_place(line.text):
+                script.open_scene(heading)
+                speaking = None
+            elif (found := self._match(line)) and self._is_label(found["label"], line, speaking):
+                script.open_speech(found["label"], found["speech"])
+                speaking = line
+            elif speaking and self._continues(line, speaking):
+                script.continue_speech(line.text)
+                speaking = replace(line, indent=speaking.indent)
+            elif not has_words(split_asides(line.text)[0]):
+                script.add_direction(line.text)
+            elif speaking and not line.opens_paragraph:
+                script.add_speech_or_direction(line.text)
+            else:
+                # Narration that nobody is credited with must still match, or its words would stray.
+                script.open_speech("", line.text)
+                script.add_direction(line.text)
+                speaking = None
+        return script.build()
+
+    def _match(self, line: Line) -> re.Match[str] | None:
+        found = self._pattern.match(line.text)
+        return found if found and could_be_label(found["label"], self._settings) else None
+
+    def _is_label(self, label: str, line: Line, speaking: Line | None) -> bool:
+        """Tell a label from a clause that happens to start a line and end in a colon."""
+        name, _ = split_asides(label)
+        if self._uses[label_key(label)] >= self._settings.label_uses or name.isupper():
+            return True
+        if speaking is None or line.opens_paragraph or not self._is_wrapped:
+            return True
+        return name.istitle() or (" " not in name and ends_sentence(speaking.text))
+
+    def _continues(self, line: Line, speaking: Line) -> bool:
+        if speaking.text.endswith(":"):
+            return True
+        if not line.opens_paragraph:
+            return not ends_sentence(speaking.text) or self._hangs(line, speaking)
+        return line.text[0].islower() or (self._hangs(line, speaking) and not line.text.isupper())
+
+    def _hangs(self, line: Line, speaking: Line) -> bool:
+        return line.indent - speaking.indent >= self._settings.indent_columns
+
+    def _join_wrapped_directions(self, lines: Sequence[Line]) -> Iterator[Line]:
+        """Make one line of a heading or a direction whose bracket closes on a later line."""
+        held: list[Line] = []
+        for line in lines:
+            if held and (line.opens_paragraph or self._match(line)):
+                yield from held
+                held = []
+            held.append(line)
+            closer = _CLOSERS.get(held[0].text[0])
+            if closer is None or closer in line.text:
+                yield replace(held[0], text=" ".join(part.text for part in held))
+                held = []
+        yield from held

@@ -1,0 +1,1 @@
+"""Subtitle formats, read into cues and then into one utterance per voice."""

@@ -1,0 +1,57 @@
+"""Read SRT and WebVTT, which both put a cue's text under a line `START --> END`.
+
+pysubs2 is not used for these: it joins a cue to the one before when a time is short of digits,
+reads WebVTT's identifiers and notes as dialogue, and drops its voices.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+from castlist.text_aligner.subtitles.cue import Cue, CueLine, MalformedSubtitles
+
+_TIME = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[,.:]\d{1,6})?"
+_TIMING = re.compile(rf"^[^\S\n]*(?:\d+ +)?({_TIME}) *[-–—]+ ?> *({_TIME})(?![\d:]).*$", re.MULTILINE)
+_BROKEN_TIMING = re.compile(r"^.{0,20}\d:\d.{0,20}-->.*$", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_NUMBER_AT_END = re.compile(r"(?:^|\n)[^\S\n]*\d+[^\S\n]*\Z")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
+_MARKUP = re.compile(r"<rt>[^<>]*|</?[a-z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE)
+
+
+def recognises(text: str) -> bool:
+    return bool(_TIMING.search(text))
+
+
+def read_cues(text: str) -> Iterator[Cue]:
+    header, *fields = _TIMING.split(text)
+    starts, ends, bodies = fields[0::3], fields[1::3], fields[2::3]
+    if broken := _BROKEN_TIMING.search("\n".join([header, *bodies])):
+        line = text.count("\n", 0, text.index(broken[0])) + 1
+        raise MalformedSubtitles(f"line {line} has times that cannot be read: {broken[0].strip()[:60]}")
+    is_webvtt = "WEBVTT" in header.upper()
+    is_numbered = bool(_NUMBER_AT_END.search(header.rstrip()))
+    for at, (start, end, body) in enumerate(zip(starts, ends, bodies, strict=True), start=1):
+        if is_webvtt:
+            body = _BLANK_LINE.split(body)[0]  # notes and the next cue's identifier follow
+        elif is_numbered and at < len(bodies):
+            body = _NUMBER_AT_END.sub("", body.rstrip())
+        yield Cue(_seconds(start), _seconds(end), tuple(_lines(body)))
+
+
+def _seconds(time: str) -> float:
+    clock, _, fraction = time.replace(",", ".").partition(".")
+    fields = clock.split(":")
+    if len(fields) == 4:  # some editors put a colon before the milliseconds
+        fraction = fields.pop()
+    whole = sum(int(field) * 60.0**place for place, field in enumerate(reversed(fields)))
+    return whole + float(f"0.{fraction}")
+
+
+def _lines(body: str) -> Iterator[CueLine]:
+    for line in re.split(r"\n|\\N|<br ?/?>", body):
+        unvoiced, *voiced = _VOICE.split(line)
+        for voice, marked_up in [("", unvoiced), *zip(voiced[0::2], voiced[1::2], strict=True)]:
+            text = html.unescape(_MARKUP.sub("", marked_up)).strip()
+            if text or voice:
+                yield CueLine(text, html.unescape(voice).strip())
