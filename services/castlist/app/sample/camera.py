@@ -17,6 +17,7 @@ FRAME_RATE = 25
 _PAN_PIXELS = 8
 _SWAY_DEGREES = 1.5
 _SWAY_SECONDS = 4.0
+_LEAN_PIXELS_PER_DEGREE = 2
 
 
 def film(shot: Shot, puppets: Mapping[Character, Puppet]) -> Iterator[MatLike]:
@@ -53,7 +54,8 @@ def _framing(placement: Placement, time: float, pan: float) -> MatLike:
     # The phase follows the position, so that two people never sway in step.
     sway = _SWAY_DEGREES * math.sin(math.tau * (time / _SWAY_SECONDS + placement.x))
     transform = cv2.getRotationMatrix2D((x, y), sway, placement.width * WIDTH / portrait.face_width)
-    transform[:, 2] += (placement.x * WIDTH - x - pan - 2 * sway, placement.y * HEIGHT - y)
+    transform[0, 2] += placement.x * WIDTH - x - pan - _LEAN_PIXELS_PER_DEGREE * sway
+    transform[1, 2] += placement.y * HEIGHT - y
     return transform
 
 
@@ -63,7 +65,8 @@ def _overlay(frame: MatLike, layer: MatLike) -> MatLike:
 
 
 def _mark_as_generated(frame: MatLike) -> None:
-    frame[10:32, 10:156] //= 3
+    plate = frame[10:32, 10:156]
+    plate[:] = plate // 3
     cv2.putText(
         frame, "GENERATED SAMPLE", (17, 26), cv2.FONT_HERSHEY_SIMPLEX, 0.45, (255,) * 3, 1, cv2.LINE_AA
     )

@@ -23,7 +23,7 @@ class Puppet:
         self._rows, self._columns = np.mgrid[self._jaw].astype(np.float32)
 
         # Each field below is (rows, columns) over the jaw, and measures pixels with the mouth wide open.
-        lip_line = np.polyfit(*np.transpose(portrait.lips), deg=2)
+        lip_line = np.polyfit([x for x, _ in portrait.lips], [y for _, y in portrait.lips], deg=2)
         self._depth = self._rows - np.polyval(lip_line, np.clip(self._columns, left, right))
         widest = _WIDEST_GAP * portrait.face_width
         self._gap = widest * _arch((2 * self._columns - left - right) / (right - left))

@@ -50,12 +50,16 @@ _SYLLABLE = re.compile(r"([b-df-hj-np-tv-xz]?)([aeiouy]+)")
 _BANDWIDTHS_HZ = (90, 110, 170, 250)
 _FOURTH_FORMANT_HZ = 3800
 _HIGHEST_HARMONIC_HZ = 5000
+# Levels are fractions of full scale.
+_VOWEL_LEVEL = 0.12
+_HISS_LEVEL = 0.008
+_ROOM_LEVEL = 0.0003
 
 
 def sound_track(lines: Sequence[Line], duration: float) -> Signal:
     """Every line at its time, over the faint noise of a room."""
     rng = np.random.default_rng(0)
-    track = rng.normal(scale=3e-4, size=round(duration * SAMPLE_RATE))
+    track = rng.normal(scale=_ROOM_LEVEL, size=round(duration * SAMPLE_RATE))
     for line in lines:
         speech = _speak(line, rng)
         first = round(line.start * SAMPLE_RATE)
@@ -87,20 +91,19 @@ def _speak(line: Line, rng: np.random.Generator) -> Signal:
     clock = np.arange(line.start, line.end, 1 / SAMPLE_RATE)
 
     def glide(values: Sequence[float]) -> Signal:
-        return np.interp(clock, times, values)
+        return np.asarray(np.interp(clock, times, values))
 
     formants = [glide([posture.formants_hz[n] for posture in postures]) for n in range(3)]
     vowels = _voiced(_intonation(line, clock, rng), formants)
     # Differencing tilts white noise towards the treble, where an "s" lies.
     hiss = np.diff(rng.normal(size=len(clock) + 1))
-    return (
-        0.12 * vowels / vowels.std() * glide([posture.voicing for posture in postures])
-        + 0.008 * hiss * glide([posture.hiss for posture in postures])
-    )  # fmt: skip
+    vowels *= _VOWEL_LEVEL / vowels.std() * glide([posture.voicing for posture in postures])
+    hiss *= _HISS_LEVEL * glide([posture.hiss for posture in postures])
+    return vowels + hiss
 
 
 def _intonation(line: Line, clock: Signal, rng: np.random.Generator) -> Signal:
-    """Pitch in hertz. It wanders and sinks through the line; a steady one would pass for music."""
+    """Pitch in hertz. It wanders, and sinks through the line, as a statement's does."""
     accents = np.arange(line.start, line.end, 0.16)
     wander = np.interp(clock, accents, rng.uniform(-0.14, 0.14, len(accents)))
     return line.speaker.pitch_hz * (np.linspace(1.12, 0.85, len(clock)) + wander)
@@ -109,11 +112,12 @@ def _intonation(line: Line, clock: Signal, rng: np.random.Generator) -> Signal:
 def _voiced(pitch: Signal, formants: Sequence[Signal]) -> Signal:
     """The harmonics of the pitch, each as a cascade of resonators at the formants would pass it."""
     phase = 2 * np.pi * np.cumsum(pitch) / SAMPLE_RATE
+    centres = [*formants, np.full_like(pitch, _FOURTH_FORMANT_HZ)]
     sound = np.zeros_like(pitch)
     for harmonic in range(1, int(_HIGHEST_HARMONIC_HZ / pitch.mean())):
         frequency = harmonic * pitch
         wave = np.exp(1j * harmonic * phase) / harmonic
-        for centre, bandwidth in zip([*formants, _FOURTH_FORMANT_HZ], _BANDWIDTHS_HZ, strict=True):
+        for centre, bandwidth in zip(centres, _BANDWIDTHS_HZ, strict=True):
             wave *= centre**2 / (centre**2 - frequency**2 + 1j * frequency * bandwidth)
         sound += wave.real
     return sound
