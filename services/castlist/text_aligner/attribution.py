@@ -9,7 +9,7 @@ from typing import NamedTuple
 from castlist.text_aligner.labels import Label
 from castlist.text_aligner.settings import AlignmentSettings
 from castlist.text_aligner.subtitles.utterances import Utterance, share_time
-from castlist.text_aligner.words import Word
+from castlist.text_aligner.words import Word, ends_sentence
 
 
 class Vote(NamedTuple):
@@ -58,6 +58,31 @@ def fill_enclosed(attributions: Sequence[Attribution], settings: AlignmentSettin
         ):
             run[:] = [replace(share, speech=after[0].speech) for share in run]
     return [share for run in runs for share in run]
+
+
+def fill_sentences(attributions: Sequence[Attribution], settings: AlignmentSettings) -> list[Attribution]:
+    """Give an unmatched cue the speech of the neighbour with which it shares a sentence."""
+    shares = list(attributions)
+    joined = [
+        at
+        for at in range(1, len(shares))
+        if _runs_on(shares[at - 1].utterance, shares[at].utterance, settings)
+    ]
+    for at, neighbour in [*((at, at - 1) for at in joined), *((at - 1, at) for at in reversed(joined))]:
+        if shares[at].speech is None:
+            shares[at] = replace(shares[at], speech=shares[neighbour].speech)
+    return shares
+
+
+def _runs_on(first: Utterance, second: Utterance, settings: AlignmentSettings) -> bool:
+    """Whether a sentence plainly crosses from one to the next. Unpunctuated subtitles never show that."""
+    return (
+        (first.text[-1].isalnum() or first.text.endswith(","))
+        and second.text[0].islower()
+        and ends_sentence(second.text)
+        and not second.marked
+        and second.start - first.end <= settings.sentence_pause
+    )
 
 
 def _speaker_changes(

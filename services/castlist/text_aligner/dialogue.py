@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from castlist.text_aligner.attribution import Attribution, Vote, attribute, fill_enclosed
+from castlist.text_aligner.attribution import Attribution, Vote, attribute, fill_enclosed, fill_sentences
 from castlist.text_aligner.cast import Cast
+from castlist.text_aligner.compounds import Compounds
 from castlist.text_aligner.labels import Label
 from castlist.text_aligner.scenes import time_scenes
 from castlist.text_aligner.scripts.reader import read_script
@@ -60,12 +61,16 @@ def _attribute_all(
 ) -> tuple[list[Attribution], float]:
     """Each speaker's share of each utterance, and how much of the dialogue the texts have in common."""
     said = [words_of(utterance.text) for utterance in utterances]
-    written = [(at, word) for at, speech in enumerate(script.speeches) for word in words_of(speech.text)]
-    alignment = align_words(
-        [word for words in said for word in words], [word for _, word in written], settings
-    )
+    all_said = [word for words in said for word in words]
+    compounds = Compounds(all_said)
+    written = [
+        (at, word)
+        for at, speech in enumerate(script.speeches)
+        for word in compounds.respell(words_of(speech.text))
+    ]
+    alignment = align_words(all_said, [word for _, word in written], settings)
 
-    votes: list[Vote | None] = [None] * sum(map(len, said))
+    votes: list[Vote | None] = [None] * len(all_said)
     for match in alignment.matches:
         speech, _ = written[match.written]
         votes[match.said] = Vote(speech, script.speeches[speech].label, match.evidence)
@@ -75,7 +80,7 @@ def _attribute_all(
         for utterance, words in zip(utterances, said, strict=True)
         for share in attribute(utterance, words, list(islice(remaining, len(words))), settings)
     ]
-    return fill_enclosed(shares, settings), alignment.anchored
+    return fill_sentences(fill_enclosed(shares, settings), settings), alignment.anchored
 
 
 def _turn(share: Attribution, script: Script, cast: Cast) -> Turn:

@@ -12,7 +12,7 @@ COLON_LABEL = re.compile(
 )
 
 _UNSEEN = r"v\.? ?o\.?|o\.? ?[sc]\.?|voice[ -]?over|off[ -]?(?:screen|camera|stage)"
-_UNSEEN_SUFFIX = re.compile(rf"(?:[ ,-]+(?:{_UNSEEN})|['’]s voice)$", re.IGNORECASE)
+_UNSEEN_SUFFIX = re.compile(rf"(?:[ ,-]+(?:{_UNSEEN})|['’]s? voice)$", re.IGNORECASE)
 # `on phone` is left out: transcribers write it for whichever end of the call is in the picture.
 _UNSEEN_NOTE = re.compile(
     rf"(?<!\w)(?:{_UNSEEN}|narrating|filtered|over (?:the )?(?:phone|radio|intercom|speaker))(?!\w)|^off$",
@@ -24,8 +24,8 @@ _TITLES = frozenset({"mr", "mrs", "ms", "dr"})
 _CROWD = re.compile(r"(?:the )?(?:all|both|every(?:one|body)(?: else)?|together|others)", re.IGNORECASE)
 _NOT_A_SPEAKER = re.compile(
     r"""(?:.*\ )?(?:by|to|credits|airdate)
-    |(?:scene|act|episode|season|part|page|fade|cut|production|original(?:ly)?|transcri\w+|end)\b.*
-    |(?:.*\ )?(?:title|title\ card|note|notes|date|starring|stars?|cast|copyright|disclaimer)
+    |(?:scene|act|episode|season|part|fade|cut|production|original(?:ly)?|transcri\w+|end)\b.*
+    |(?:.*\ )?(?:title|title\ card|note|notes|date|starring|stars|guest\ star|cast|copyright|disclaimer)
     |teaser|prologue|epilogue|setting|location|time|super|caption|subtitles?|insert|continued|the\ end
     |(?:int|ext)\..*""",
     re.IGNORECASE | re.VERBOSE,

@@ -22,11 +22,11 @@ def time_scenes(script: Script, attributions: Sequence[Attribution], cast: Cast)
             seen_speaking[speech.scene].update(cast.speakers(speech.label))
 
     for at, utterances in heard.items():
-        setting = script.scenes[at]
-        present = seen_speaking[at] | cast.mentioned_in(f"{setting.heading}\n{setting.directions}")
+        scene = script.scenes[at]
+        present = seen_speaking[at] | cast.mentioned_in(f"{scene.heading}\n{scene.directions}")
         yield Scene(
             start=round(utterances[0].start, 3),
             end=round(max(utterance.end for utterance in utterances), 3),
-            heading=setting.heading,
+            heading=scene.heading,
             characters=tuple(sorted(present)),
         )

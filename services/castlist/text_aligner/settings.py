@@ -55,6 +55,8 @@ class AlignmentSettings:
     """Mean evidence that names a turn. A stray match gives 1, and a word inside a shared run gives 3."""
     enclosed_words: int = 12
     """The longest reworded passage that takes the name of the speech around it: about one cue."""
+    sentence_pause: float = 1.0
+    """Seconds. The longest gap between two cues of one sentence; subtitlers leave a few frames."""
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ from castlist.text_aligner.words import has_words
 _SLUG = re.compile(
     r"(?:(?P<number>[A-Z]?\d+[A-Z]?)\.?\s+)?(?P<slug>(?:INT|EXT|I/E)(?:\.|/|\s(?=[^a-z]*$)).*)", re.IGNORECASE
 )
+_NUMBER = r"\d+[a-z]?|[a-z]|[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
 _ANNOUNCED = re.compile(
-    r"[\[(]?\s*(?:scene\s*[:–—-]\s*(?P<place>.+)|(?P<numbered>scene\s+\w+\s*(?:[:.,–—-].*|[\])]?)))"
-    r"|[\[(]\s*cut to:?\s*(?P<cut>.+)",
-    re.IGNORECASE,
+    rf"""[\[(]?\s*scene\s*[:–—-]\s*(?P<place>.+)
+    |[\[(]?\s*(?P<numbered>scene\s+(?:{_NUMBER})\s*(?:[:.,–—-].*|[\])]?))
+    |[\[(]\s*cut\ to:?\s*(?P<cut>.+)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 
@@ -29,6 +31,11 @@ def stated_heading(line: str) -> str | None:
 def bracketed_place(line: str) -> str | None:
     """The place in a line such as `[Hall]`. A whole sentence in brackets is a direction."""
     found = _BRACKETED.fullmatch(line)
-    if found and has_words(found[1]) and not found[1].rstrip().endswith((".", "!", "?")):
+    if (
+        found
+        and has_words(found[1])
+        and not found[1].islower()
+        and not found[1].rstrip().endswith((".", "!", "?"))
+    ):
         return found[1].strip()
     return None

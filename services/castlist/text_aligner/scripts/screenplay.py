@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import zip_longest
 
 from castlist.text_aligner.labels import could_be_label
 from castlist.text_aligner.scripts.headings import stated_heading
@@ -20,8 +20,7 @@ def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
     script = ScriptBuilder()
     speaking: Line | None = None  # the last line of the speech that is open, or its label
     is_first_line = False
-    for line, following in pairwise([*lines, None]):
-        assert line is not None
+    for line, following in zip_longest(lines, lines[1:]):
         if heading := stated_heading(line.text):
             script.open_scene(heading)
             speaking = None

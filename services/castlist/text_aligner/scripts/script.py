@@ -16,7 +16,7 @@ class Speech:
 
 
 @dataclass(frozen=True)
-class Setting:
+class ScriptScene:
     """A scene, as far as the script tells of it outside the dialogue."""
 
     heading: str
@@ -25,7 +25,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Script:
-    scenes: tuple[Setting, ...]
+    scenes: tuple[ScriptScene, ...]
     speeches: tuple[Speech, ...]
 
 
@@ -70,5 +70,5 @@ class ScriptBuilder:
                 directions += asides
                 if has_words(spoken):
                     speeches.append(Speech(at, read_label(label, written), spoken))
-            scenes.append(Setting(scene.heading, "\n".join(directions)))
+            scenes.append(ScriptScene(scene.heading, "\n".join(directions)))
         return Script(tuple(scenes), tuple(speeches))

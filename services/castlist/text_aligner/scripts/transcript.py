@@ -13,8 +13,11 @@ from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.words import ends_sentence, has_words, split_asides
 
 _BARE_LABEL = re.compile(
-    r"(?P<label>[^\t]{1,40}(?=\t)|[^\W_]+(?:_\S+)+|[A-Z][A-Z'.-]+(?: [A-Z#][A-Z\d'.-]+){0,3})\s+(?P<speech>\S.*)"
+    r"""(?P<label>[^\t]{1,40}(?=\t) | [^\W_]+_\S+ | [A-Z][A-Z'.-]+(?:\ [A-Z\#][A-Z\d'.-]+){0,3})
+    \s+(?P<speech>\S.*)""",
+    re.VERBOSE,
 )
+_NARRATED_LABEL = re.compile(r"(?P<name>\w+),? (?P<manner>(?!and\b)[a-z][^:.!?()\[\]]*): (?P<speech>.+)")
 _CLOSERS = {"[": "]", "(": ")"}
 
 
@@ -33,17 +36,19 @@ class _Transcript:
         self._settings = settings
         self._lines = list(self._join_wrapped_directions(lines))
         self._uses = Counter(label_key(found["label"]) for line in lines if (found := self._match(line)))
+        # Where scenes are announced, a phrase in brackets is only a direction.
+        self._announces_scenes = sum(bool(stated_heading(line.text)) for line in self._lines) > 1
         self._is_wrapped = all(len(line.text) <= settings.wrap_columns for line in lines)
 
     def read(self) -> Script:
         script = ScriptBuilder()
         speaking: Line | None = None  # the last line of the speech that is open
         for line in self._lines:
-            if heading := stated_heading(line.text) or bracketed_place(line.text):
+            if heading := self._heading(line):
                 script.open_scene(heading)
                 speaking = None
-            elif (found := self._match(line)) and self._is_label(found["label"], line, speaking):
-                script.open_speech(found["label"], found["speech"])
+            elif labelled := self._label_and_speech(line, speaking):
+                script.open_speech(*labelled)
                 speaking = line
             elif speaking and self._continues(line, speaking):
                 script.continue_speech(line.text)
@@ -59,6 +64,21 @@ class _Transcript:
                 speaking = None
         return script.build()
 
+    def _heading(self, line: Line) -> str | None:
+        return stated_heading(line.text) or (None if self._announces_scenes else bracketed_place(line.text))
+
+    def _label_and_speech(self, line: Line, speaking: Line | None) -> tuple[str, str] | None:
+        # `Ann turns to Bo: Well?` is Ann's, though `Man in a hat: Well?` is somebody new.
+        narrated = _NARRATED_LABEL.match(line.text) if line.opens_paragraph else None
+        if narrated and self._recurs(narrated["name"]):
+            return f"{narrated['name']} ({narrated['manner']})", narrated["speech"]
+        if (found := self._match(line)) and self._is_label(found["label"], line, speaking):
+            return found["label"], found["speech"]
+        return None
+
+    def _recurs(self, label: str) -> bool:
+        return self._uses[label_key(label)] >= self._settings.label_uses
+
     def _match(self, line: Line) -> re.Match[str] | None:
         found = self._pattern.match(line.text)
         return found if found and could_be_label(found["label"], self._settings) else None
@@ -66,7 +86,7 @@ class _Transcript:
     def _is_label(self, label: str, line: Line, speaking: Line | None) -> bool:
         """Tell a label from a clause that happens to start a line and end in a colon."""
         name, _ = split_asides(label)
-        if self._uses[label_key(label)] >= self._settings.label_uses or name.isupper():
+        if self._recurs(label) or name.isupper():
             return True
         if speaking is None or line.opens_paragraph or not self._is_wrapped:
             return True

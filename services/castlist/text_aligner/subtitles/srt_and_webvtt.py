@@ -13,7 +13,8 @@ from castlist.text_aligner.subtitles.cue import Cue, CueLine, MalformedSubtitles
 _TIME = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[,.:]\d{1,6})?"
 _TIMING = re.compile(rf"^[^\S\n]*(?:\d+ +)?({_TIME}) *[-–—]+ ?> *({_TIME})(?![\d:]).*$", re.MULTILINE)
 _BROKEN_TIMING = re.compile(r"^.{0,20}\d:\d.{0,20}-->.*$", re.MULTILINE)
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_IDENTIFIER_AT_END = re.compile(r"\n[^\S\n]*\n.+\n\Z")
+_COMMENT = re.compile(r"\n[^\S\n]*\n(?:NOTE|STYLE|REGION)\b.*(?:\n.*\S.*)*")
 _NUMBER_AT_END = re.compile(r"(?:^|\n)[^\S\n]*\d+[^\S\n]*\Z")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
 _MARKUP = re.compile(r"<rt>[^<>]*|</?[a-z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE)
@@ -30,12 +31,17 @@ def read_cues(text: str) -> Iterator[Cue]:
         line = text.count("\n", 0, text.index(broken[0])) + 1
         raise MalformedSubtitles(f"line {line} has times that cannot be read: {broken[0].strip()[:60]}")
     is_webvtt = "WEBVTT" in header.upper()
-    is_numbered = bool(_NUMBER_AT_END.search(header.rstrip()))
+    # SRT is met without numbers and without blank lines, so only the file's habit tells a cue's
+    # number from a number that is spoken.
+    numbers = sum(bool(_NUMBER_AT_END.search(before.rstrip())) for before in [header, *bodies[:-1]])
+    is_numbered = 2 * numbers >= len(bodies)
     for at, (start, end, body) in enumerate(zip(starts, ends, bodies, strict=True), start=1):
-        if is_webvtt:
-            body = _BLANK_LINE.split(body)[0]  # notes and the next cue's identifier follow
-        elif is_numbered and at < len(bodies):
+        if at < len(bodies) and is_webvtt and _IDENTIFIER_AT_END.search(body):
+            body = _IDENTIFIER_AT_END.sub("", body)
+        elif at < len(bodies) and is_numbered:
             body = _NUMBER_AT_END.sub("", body.rstrip())
+        if is_webvtt:
+            body = _COMMENT.sub("", body)
         yield Cue(_seconds(start), _seconds(end), tuple(_lines(body)))
 
 
