@@ -63,6 +63,8 @@ LAYOUTS = {
                   Then we are both in trouble.
         """,
     "flat screenplay": "".join(f"{name.upper()}\n{line}\nA gull lands.\n" for name, line in DIALOGUE),
+    "double-spaced screenplay": "".join(f"{name.upper()}\n\n{line}\n\n" for name, line in DIALOGUE),
+    "names without capitals": "".join(f"{name}\n{line}\n\n" for name, line in DIALOGUE) + "Ann\nOh.\nBo\nAh.",
     "two columns": """\
                   ANN                            BO
         Did you lock the boathouse     I thought that you had
@@ -100,7 +102,7 @@ def test_every_layout_gives_the_same_speakers(script):
 
 
 def test_credits_and_directions_are_not_speakers():
-    script = file("Written by: Di\nOriginal Airdate: May\n\nCUT TO: a lake\n\nAnn: Hello.")
+    script = file("Written by: Di\nOriginal Airdate: May\n\nCUT TO: a lake\n\nAnn: Hello there.")
     speeches = read_script(script, LayoutSettings()).speeches
     assert [speech.label.names for speech in speeches if speech.label.names] == [("Ann",)]
 
@@ -153,6 +155,8 @@ def test_coded_labels_take_the_names_in_the_directions():
     assert [turn.speakers for turn in aligned.turns] == [("Margot",), ("Cuthbert",)]
 
 
-def test_a_script_without_speakers_is_refused():
+@pytest.mark.parametrize("stray", ["", "\n\nMoral: none."])
+def test_a_script_without_speakers_is_refused(stray):
+    story = file("It was a dark night. " * 9 + stray, "story.txt")
     with pytest.raises(RefusedInput, match=r"^story\.txt: no speakers were found"):
-        align_text(srt("It was a dark night."), file("It was a dark night.", "story.txt"))
+        align_text(srt("It was a dark night."), story)

@@ -13,6 +13,8 @@ class LayoutSettings:
     """Uses after which a label is believed however it is typed. A clause before a colon seldom recurs."""
     labelled_share: float = 0.2
     """Share of cues opening with `Word:` above which those are names. In plain dialogue it is under 0.01."""
+    credited_share: float = 0.1
+    """Share of a script's text under labels below which they are strays, and its layout is unknown."""
     wrap_columns: int = 120
     """Characters. Text with longer lines is not hard-wrapped, so its line breaks mean something."""
     indent_columns: int = 3

@@ -20,7 +20,8 @@ def read_script(file: TextFile, settings: LayoutSettings) -> Script:
     text = file.text()
     lines = lines_of(visible_text(text) if is_web_page(text) else text)
     script = max((read(lines, settings) for read in _LAYOUTS), key=_fit)
-    if not any(speech.label.names for speech in script.speeches):
+    credited = sum(len(speech.text) for speech in script.speeches if speech.label.names)
+    if credited <= settings.credited_share * sum(len(speech.text) for speech in script.speeches):
         raise RefusedInput(
             file.name, "no speakers were found in it; expected `Name: words`, or NAME above each speech"
         )

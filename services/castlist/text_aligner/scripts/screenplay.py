@@ -1,10 +1,11 @@
-"""Read a screenplay, indented or not, in which a speaker's name stands in capitals above the speech."""
+"""Read a screenplay, indented or not, in which a speaker's name stands alone above the speech."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from castlist.text_aligner.labels import could_be_label
+from castlist.text_aligner.labels import could_be_label, label_key
 from castlist.text_aligner.scripts.headings import stated_heading
 from castlist.text_aligner.scripts.lines import Line
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
@@ -12,11 +13,13 @@ from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.words import ends_sentence, split_asides
 
 _NAME = re.compile(r"[^\W_][^!?:;\"“”]*(?:[^\W_]|['’]|\b\w\.|\b[JS]R\.)")
+_LOWER_CASE_IN_NAMES = re.compile(r"\b(?:Ma?c|and\b)")
 _GUTTER = re.compile(r"\s{3,}")
 
 
 def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
     lines = list(_unfold_columns(lines, settings))
+    names = _Names(lines, settings)
     script = ScriptBuilder()
     speaking: Line | None = None  # the last line of the speech that is open, or its label
     is_first_line = False
@@ -27,7 +30,7 @@ def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
         elif speaking and is_first_line:
             script.continue_speech(line.text)
             speaking, is_first_line = line, line.text.startswith("(") and line.text.endswith(")")
-        elif following and _is_name(line.text, settings) and _stands_above(line, following, settings):
+        elif following and names.stands_above(line, following):
             script.open_speech(line.text)
             speaking, is_first_line = line, True
         elif speaking and not line.opens_paragraph:
@@ -42,18 +45,36 @@ def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
     return script.build()
 
 
-def _is_name(text: str, settings: LayoutSettings) -> bool:
-    name, _ = split_asides(text)
-    in_capitals = re.sub(r"\b(?:Ma?c|and\b)", "", name).isupper()
-    return in_capitals and bool(_NAME.fullmatch(name)) and could_be_label(text, settings)
+class _Names:
+    """Tells a speaker's name from a shot such as `THE DOOR`, or a short line of dialogue."""
+
+    def __init__(self, lines: Sequence[Line], settings: LayoutSettings) -> None:
+        self._settings = settings
+        self._shaped = {line.text for line in lines if _has_shape_of_name(line.text, settings)}
+        shaped = [line.text for line in lines if line.text in self._shaped]
+        uses = Counter(map(label_key, shaped))
+        recurring = [text for text in shaped if uses[label_key(text)] >= settings.label_uses]
+        self._recurring = set(recurring)
+        self._capitals_are_usual = 2 * sum(map(_in_capitals, recurring)) >= len(recurring)
+        self._is_double_spaced = all(line.opens_paragraph for line in lines)
+
+    def stands_above(self, name: Line, speech: Line) -> bool:
+        if name.text not in self._shaped:
+            return False
+        if not _in_capitals(name.text) and (self._capitals_are_usual or name.text not in self._recurring):
+            return False
+        is_centred = name.indent - speech.indent >= self._settings.indent_columns
+        if speech.opens_paragraph:
+            return self._is_double_spaced or (is_centred and speech.indent > 0 and not speech.text.isupper())
+        return is_centred or name.opens_paragraph or not name.indent
 
 
-def _stands_above(name: Line, speech: Line, settings: LayoutSettings) -> bool:
-    """Tell a speaker from a shot such as `THE DOOR`, which has a blank line below it and is not centred."""
-    is_centred = name.indent - speech.indent >= settings.indent_columns
-    if speech.opens_paragraph:
-        return is_centred and speech.indent > 0 and not speech.text.isupper()
-    return is_centred or name.opens_paragraph or not name.indent
+def _has_shape_of_name(text: str, settings: LayoutSettings) -> bool:
+    return could_be_label(text, settings) and bool(_NAME.fullmatch(split_asides(text)[0]))
+
+
+def _in_capitals(text: str) -> bool:
+    return _LOWER_CASE_IN_NAMES.sub("", split_asides(text)[0]).isupper()
 
 
 def _unfold_columns(lines: Sequence[Line], settings: LayoutSettings) -> Iterator[Line]:
@@ -66,7 +87,8 @@ def _unfold_columns(lines: Sequence[Line], settings: LayoutSettings) -> Iterator
             right = []
         cells = _GUTTER.split(line.text, maxsplit=1)
         last_indent = line.indent + len(line.text) - len(cells[-1])
-        if not right and len(cells) == 2 and all(_is_name(cell, settings) for cell in cells):
+        are_names = (_in_capitals(cell) and _has_shape_of_name(cell, settings) for cell in cells)
+        if not right and len(cells) == 2 and all(are_names):
             middle = (line.indent + last_indent) // 2
             yield Line(cells[0], line.indent, opens_paragraph=True)
             right = [Line(cells[1], last_indent, opens_paragraph=True)]
