@@ -17,6 +17,10 @@ class RefusedInput(CastlistError):
         return f"{self.file}: {self.cause}"
 
 
+class RunFailed(CastlistError):
+    """A run ended with no result, through no fault of its input."""
+
+
 class ModelUnavailable(CastlistError):
     """A model file is absent, damaged or cannot be downloaded."""
 

@@ -1,6 +1,119 @@
+"""The settings of the four picture stages.
+
+They stand together because they are part of the name of the stored work: changing one makes
+castlist analyse a video again. Thresholds that act on stored work live with their service.
+"""
+
+from dataclasses import dataclass
 from enum import StrEnum
+
+MAX_TEXT_BYTES = 32 << 20
+"""The largest subtitle or script file. A feature film's screenplay as a PDF is under a tenth of it."""
 
 
 class Pack(StrEnum):
+    """A set of models. Descriptors from two packs never meet."""
+
     STANDARD = "standard"
     BASIC = "basic"
+
+
+@dataclass(frozen=True)
+class CutSettings:
+    """A distance is the mean absolute difference of two thumbnails, in 8-bit levels."""
+
+    min_distance: float = 3.0
+    """Low enough for a cut between two night shots; grain and keyframes stay under 1."""
+    contrast: float = 2.2
+    """How many times a cut exceeds the motion around it. In a pan, every frame differs."""
+    flash_frames: int = 4
+    """A picture that comes back within this many frames was interrupted, not cut."""
+    max_correlation: float = 0.9
+    """Two pictures more alike in structure than this are one view under a change of light."""
+    blank_deviation: float = 2.5
+    """Levels. A picture flatter than this is the middle of a fade."""
+    dissolve_frames: int = 12
+    """How far to look each way for the two ends of a dissolve: half a second."""
+    dissolve_residual: float = 0.2
+    """Of the distance between the ends. A blend lies at 0, and moving things near 0.5."""
+    dissolve_correlation: float = 0.5
+    """The ends of a dissolve are unrelated pictures, which those of a fade are not."""
+    min_shot_seconds: float = 0.2
+    """Boundaries closer than this are one."""
+
+
+@dataclass(frozen=True)
+class SegmentSettings:
+    min_seconds: float = 15.0
+    """A segment ends at the first cut after this, which makes it about 20 s long."""
+    max_seconds: float = 25.0
+    """With no cut by then, the shot is split."""
+    looks_per_second: float = 10.0
+    """Frames that are looked at: twice the rate of syllables, so that lips are seen to move."""
+    max_lead_in_seconds: float = 20.0
+    """Past this distance from a keyframe, encoding a segment anew costs less than copying it."""
+
+
+@dataclass(frozen=True)
+class TrackerSettings:
+    detect_every: int = 3
+    """Looks from one detection to the next. KLT points carry the faces between them."""
+    fine_every: int = 5
+    """Detections from one fine pass, which costs four, to the next."""
+    small_face: float = 0.05
+    """Of the picture's long side. A face under this is not looked for in vain by a coarse pass."""
+    start_score: float = 0.6
+    """The detector's score that starts a track."""
+    follow_score: float = 0.4
+    """The score that continues one: the points vouch for a face that has turned away."""
+    keep_score: float = 0.75
+    """A track's best detection reaches this. Backs of heads and lamps seldom do."""
+    lone_score: float = 0.85
+    """The same, for a track of a single detection."""
+    min_agreement: float = 0.2
+    """The least agreement between a track's points and a detection that links them."""
+    max_coast_seconds: float = 1.5
+    """How long the points alone may carry a face."""
+    crop_margin: float = 1.6
+    """A crop's side over the face's longer side: the mesh's 1.35, and room for drift."""
+    crop_pixels: int = 192
+    """The largest crop, at which the face is as large as SFace takes it."""
+
+
+@dataclass(frozen=True)
+class DescriptorSettings:
+    lock: float = 0.5
+    """The mesh's presence probability above which its points are trusted."""
+    seconds_per_view: float = 0.8
+    """A track is described by its best view in each stretch of this length."""
+    min_views: int = 2
+    max_views: int = 5
+    """More views add cost and no accuracy."""
+
+
+@dataclass(frozen=True)
+class SpeakerSettings:
+    window_seconds: float = 0.7
+    """Motion is averaged over about three syllables."""
+    lip_motion: float = 0.012
+    """The change in lip gap between looks, in face heights, that is as likely speech as not."""
+    patch_motion: float = 0.06
+    """The same for the mouth patch's difference, as a share of its variance."""
+    patch_trust: float = 0.4
+    """The patch also changes when the head turns, so it counts for less than the lips."""
+    speaking_odds: float = 0.3
+    """Log odds above which a face is speaking, and below whose negative it is silent."""
+
+
+@dataclass(frozen=True)
+class PictureSettings:
+    algorithms: int = 1
+    """Raised with any change to the code that alters what a picture stage stores."""
+    cuts: CutSettings = CutSettings()
+    segments: SegmentSettings = SegmentSettings()
+    tracker: TrackerSettings = TrackerSettings()
+    descriptor: DescriptorSettings = DescriptorSettings()
+    speaker: SpeakerSettings = SpeakerSettings()
+
+
+PICTURE = PictureSettings()

@@ -34,6 +34,10 @@ class ModelFile:
         """The file's name in a models folder."""
         return PurePosixPath(self.path).name
 
+    @property
+    def block_quantised(self) -> bool:
+        return self.path.endswith("int8bq.onnx")
+
 
 YUNET = ModelFile(
     "OpenCV",

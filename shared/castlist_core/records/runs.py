@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from typing import Annotated
+from urllib.parse import quote
 
 from pydantic import Field, StringConstraints
 
@@ -9,7 +10,8 @@ from castlist_core.records.base import Record, Span, Stored
 from castlist_core.settings import Pack
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=256)]
-Meta = Annotated[dict[Id, Annotated[str, StringConstraints(max_length=1024)]], Field(max_length=64)]
+Text = Annotated[str, StringConstraints(max_length=1024)]
+Meta = Annotated[dict[Id, Text], Field(max_length=64)]
 
 
 class Service(StrEnum):
@@ -27,6 +29,11 @@ class Episode(Record):
 
     series: Id | None = None
     episode: Id
+
+    @property
+    def path(self) -> str:
+        """Both ids as one string, percent-encoded so that the slash between them is the only one."""
+        return f"{quote(self.series or '', safe='')}/{quote(self.episode, safe='')}"
 
 
 class Input(Record):
@@ -74,3 +81,10 @@ class Failure(Stored):
     refused: bool = False
     """The input is at fault, and `reason` names the file."""
     segment: Segment | None = None
+
+
+class Receipt(Stored):
+    """What became of a submission: a revision, or a refusal."""
+
+    revision: int | None = None
+    refusal: str | None = None

@@ -1,0 +1,29 @@
+"""The user's own files, in and out."""
+
+from pathlib import Path
+
+from castlist_core.errors import RefusedInput
+
+
+def readable_size(path: Path) -> int:
+    """Raises RefusedInput unless the path is a file with something to read."""
+    if not path.is_file():
+        raise RefusedInput(str(path), "it is not a file" if path.exists() else "there is no such file")
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise RefusedInput(str(path), f"it cannot be read ({error.strerror})") from error
+    if not (size := path.stat().st_size):
+        raise RefusedInput(str(path), "the file is empty")
+    return size
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """An interruption leaves the old file or the new one, never a part."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise RefusedInput(str(path), f"it cannot be written ({error.strerror})") from error

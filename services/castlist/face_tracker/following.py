@@ -1,0 +1,118 @@
+"""Following faces through a shot: sparse detections, linked by KLT points."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from castlist.face_tracker.crops import face_crop, torso_crop
+from castlist.face_tracker.detection import Detection, FaceDetector
+from castlist.face_tracker.klt import Points
+from castlist_core.media.boxes import overlap
+from castlist_core.media.picture import Picture
+from castlist_core.records.arrays import Floats
+from castlist_core.settings import TrackerSettings
+
+_TORSO_EVERY = 4  # detections
+
+
+@dataclass(frozen=True)
+class Look:
+    time: float
+    box: Floats
+    """(4,) displayed pixels."""
+    crop: bytes
+    detection: Detection | None
+
+
+@dataclass
+class Face:
+    """A track in the making."""
+
+    points: Points
+    looks: list[Look] = field(default_factory=list)
+    torsos: list[bytes] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    detected_at: float = 0.0
+    vouched: int = 0
+    """How many of the looks are kept if the face is never detected again."""
+    missed: bool = False
+    """The detector has looked for it in vain since it was last detected."""
+    lost: bool = False
+    """The points could not be followed, so the box has stood still."""
+
+
+def follow_faces(
+    pictures: Iterable[tuple[float, Picture]], detector: FaceDetector, settings: TrackerSettings
+) -> list[Face]:
+    """The faces of one shot, in order of appearance."""
+    faces: list[Face] = []
+    active: list[Face] = []
+    before: Picture | None = None
+    for number, (time, picture) in enumerate(pictures):
+        active = [face for face in active if time - face.detected_at <= settings.max_coast_seconds]
+        if before:
+            for face in active:
+                _carry(face, before, picture)
+        links: dict[int, Detection] = {}
+        if number % settings.detect_every == 0:
+            fine = number // settings.detect_every % settings.fine_every == 0
+            detections = detector.detect(picture, settings.follow_score, fine=fine)
+            links = _link(active, detections, settings)
+            for index, face in enumerate(active):
+                if index not in links and (fine or not _is_small(face, picture, settings)):
+                    face.missed = True
+            for detection in _newcomers(detections, links.values(), settings):
+                links[len(active)] = detection
+                active.append(Face(Points.on(detection.box)))
+                faces.append(active[-1])
+        for index, face in enumerate(active):
+            _record(face, time, picture, links.get(index), settings)
+        before = picture
+    for face in faces:
+        del face.looks[face.vouched :]
+    return [face for face in faces if _is_real(face, settings)]
+
+
+def _carry(face: Face, before: Picture, after: Picture) -> None:
+    followed = face.points.follow(before, after)
+    face.points = followed or Points.on(face.points.box)
+    face.lost |= followed is None
+
+
+def _link(active: Sequence[Face], detections: Sequence[Detection], settings: TrackerSettings) -> dict[int, Detection]:
+    """Each face's detection, best agreement first. Two faces of one frame are never joined."""
+    pairs = [(face.points.agreement(d.box), f, i) for f, face in enumerate(active) for i, d in enumerate(detections)]
+    links: dict[int, int] = {}
+    for agreement, face, detection in sorted(pairs, reverse=True):
+        if agreement >= settings.min_agreement and face not in links and detection not in links.values():
+            links[face] = detection
+    return {face: detections[detection] for face, detection in links.items()}
+
+
+def _newcomers(
+    detections: Sequence[Detection], linked: Iterable[Detection], settings: TrackerSettings
+) -> list[Detection]:
+    taken = [detection.box for detection in linked]
+    strong = (detection for detection in detections if detection.score >= settings.start_score)
+    return [detection for detection in strong if all(overlap(detection.box, box) < 0.5 for box in taken)]
+
+
+def _record(face: Face, time: float, picture: Picture, detection: Detection | None, settings: TrackerSettings) -> None:
+    if detection:
+        if len(face.scores) % _TORSO_EVERY == 0 and (torso := torso_crop(picture, detection.box)):
+            face.torsos.append(torso)
+        face.scores.append(detection.score)
+        face.points, face.detected_at, face.missed, face.lost = Points.on(detection.box), time, False, False
+    box = face.points.box
+    face.looks.append(Look(time, box, face_crop(picture, box, settings), detection))
+    if not face.missed and not face.lost:
+        face.vouched = len(face.looks)
+
+
+def _is_small(face: Face, picture: Picture, settings: TrackerSettings) -> bool:
+    return bool(np.max(face.points.box[2:]) < settings.small_face * max(picture.width, picture.height))
+
+
+def _is_real(face: Face, settings: TrackerSettings) -> bool:
+    return max(face.scores) >= (settings.keep_score if len(face.scores) > 1 else settings.lone_score)

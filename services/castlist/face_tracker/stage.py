@@ -1,0 +1,67 @@
+"""The face-tracker's handler."""
+
+import bisect
+from collections.abc import Iterator
+from itertools import chain, groupby
+
+import numpy as np
+
+from castlist.face_tracker.blazeface import BlazeFace
+from castlist.face_tracker.crops import still
+from castlist.face_tracker.detection import FaceDetector
+from castlist.face_tracker.following import Face, Look, follow_faces
+from castlist.face_tracker.yunet import YuNet
+from castlist_core.events import FacesTracked, SegmentCut
+from castlist_core.keys import PictureKeys
+from castlist_core.media.boxes import square_around
+from castlist_core.media.clip import pictures_of
+from castlist_core.models.folder import ModelFolder
+from castlist_core.records.arrays import Floats
+from castlist_core.records.faces import Crops, Track, TrackCrops, Tracks
+from castlist_core.records.footage import Clip, Display
+from castlist_core.settings import PICTURE, Pack
+from castlist_core.store import Store
+
+
+def track_faces(event: SegmentCut, store: Store, models: ModelFolder) -> Iterator[FacesTracked]:
+    """Follow every face through each shot of one segment."""
+    keys, index = PictureKeys(event.run), event.segment.index
+    if not store.has(keys.speaking[index]) and not store.has(keys.crops[index]):
+        clip = store.read(keys.clips[index], Clip)
+        detector: FaceDetector = YuNet(models) if event.run.inputs.pack is Pack.STANDARD else BlazeFace(models)
+        ends = [shot.end for shot in clip.shots]
+        faces: list[Face] = []
+        for shot, pictures in groupby(pictures_of(clip), lambda look: bisect.bisect(ends, look[0])):
+            first = next(pictures)
+            store.put(keys.still(index, shot), still(first[1]))
+            faces += follow_faces(chain([first], pictures), detector, PICTURE.tracker)  # noqa: B031
+        tracks = (_track(f"{index:04}-{number:03}", face, clip.display) for number, face in enumerate(faces))
+        store.write(keys.tracks[index], Tracks(tracks=tuple(tracks)))
+        store.write(keys.crops[index], Crops(tracks=tuple(map(_crops, faces))))
+    yield FacesTracked(run=event.run, segment=event.segment)
+
+
+def _track(name: str, face: Face, display: Display) -> Track:
+    boxes = np.array([look.box for look in face.looks]) / ([display.width, display.height] * 2)
+    return Track(
+        id=name,
+        times=np.array([look.time for look in face.looks]),
+        boxes=boxes.astype(np.float32),
+        scores=np.array([look.detection.score if look.detection else 0 for look in face.looks], np.float32),
+    )
+
+
+def _crops(face: Face) -> TrackCrops:
+    return TrackCrops(
+        faces=tuple(look.crop for look in face.looks),
+        pixels=np.array([look.box[2:].max() for look in face.looks], np.float32),
+        points=np.array([_points_in_crop(look) for look in face.looks], np.float32),
+        torsos=tuple(face.torsos),
+    )
+
+
+def _points_in_crop(look: Look) -> Floats:
+    if look.detection is None:
+        return np.full((5, 2), np.nan)
+    crop = square_around(look.box, PICTURE.tracker.crop_margin)
+    return (look.detection.points - crop[:2]) / crop[2:]

@@ -1,0 +1,38 @@
+"""The standard pack's detector."""
+
+import math
+
+import cv2
+import numpy as np
+
+from castlist.face_tracker.detection import Detection, strongest
+from castlist_core.media.picture import Picture, even
+from castlist_core.models.catalogue import YUNET
+from castlist_core.models.folder import ModelFolder
+from castlist_core.models.network import Pictures, load_network
+
+_SIDE = 640
+_STRIDES = (8, 16, 32)
+
+
+class YuNet:
+    def __init__(self, models: ModelFolder) -> None:
+        self._models = models
+
+    def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
+        scale = _SIDE * (2 if fine else 1) / max(picture.width, picture.height)
+        width, height = even(picture.width * scale), even(picture.height * scale)
+        padded = cv2.copyMakeBorder(picture.whole(width, height), 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+        shape = Pictures(1, padded.shape[0], padded.shape[1], "NCHW")
+        outputs = load_network(self._models, YUNET, shape, exact=False)(padded[None])
+        found = []
+        for level, stride in enumerate(_STRIDES):
+            classes, objects, boxes, points = (output[0] for output in outputs[level :: len(_STRIDES)])
+            squared = (classes * objects).ravel()
+            for cell in np.flatnonzero(squared >= min_score**2):
+                corner = np.array(divmod(cell, shape.width // stride)[::-1])
+                centre, size = corner + boxes[cell, :2], np.exp(boxes[cell, 2:])
+                box = np.concatenate([centre - size / 2, size])
+                marks = corner + points[cell].reshape(5, 2)
+                found.append(Detection(box * stride / scale, marks * stride / scale, math.sqrt(squared[cell])))
+        return strongest(found)

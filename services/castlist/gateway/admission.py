@@ -1,0 +1,88 @@
+"""From a submission to a numbered run."""
+
+from pathlib import PurePosixPath
+
+from castlist_core.errors import RefusedInput
+from castlist_core.events import EpisodeSubmitted, Upload
+from castlist_core.keys import INPUTS, EpisodeKeys, digest
+from castlist_core.models.catalogue import PACKS
+from castlist_core.records.base import pack
+from castlist_core.records.runs import Input, Inputs, Receipt, Run
+from castlist_core.settings import MAX_TEXT_BYTES, PICTURE, Pack
+from castlist_core.store import Store
+from castlist_core.store.identity import identify, input_info
+from castlist_core.store.log import failures_of, newest_run
+
+
+def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
+    """The run that answers a submission. Its receipt makes the answer the same every time."""
+    keys = EpisodeKeys.of(submitted)
+    receipt_key = keys.receipt(submitted.submission)
+    receipt = store.find(receipt_key, Receipt)
+    if receipt and receipt.revision:
+        return store.read(keys.entry(receipt.revision), Run)
+    try:
+        inputs = _inputs(submitted, store, submitted.pack or default_pack)
+    except RefusedInput as refusal:
+        store.write(receipt_key, Receipt(refusal=str(refusal)))
+        raise
+    run = _log(submitted, inputs, store)
+    store.write(receipt_key, Receipt(revision=run.revision))
+    return run
+
+
+def _log(submitted: EpisodeSubmitted, inputs: Inputs, store: Store) -> Run:
+    """Add an entry, unless the newest is this submission's, or has the same inputs and has not failed."""
+    keys = EpisodeKeys.of(submitted)
+    while True:
+        newest = newest_run(store, keys)
+        if newest and newest.submission == submitted.submission:
+            return newest
+        if newest and newest.inputs == inputs and not failures_of(store, newest):
+            return newest
+        run = Run(
+            series=submitted.series,
+            episode=submitted.episode,
+            revision=newest.revision + 1 if newest else 1,
+            submission=submitted.submission,
+            inputs=inputs,
+        )
+        if store.create(keys.entry(run.revision), pack(run)):
+            return run
+
+
+def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:
+    name = _checked_name(submitted.video)
+    video = Input(key=submitted.video.key, name=name, identity=identify(store, submitted.video.key, name))
+    if submitted.script and not submitted.subtitles:
+        raise RefusedInput(_checked_name(submitted.script), "a script has no times, so it needs subtitles too")
+    keys = EpisodeKeys.of(submitted)
+    models = [file.sha256 for file in PACKS[model_pack]]
+    return Inputs(
+        video=video,
+        subtitles=_kept_text(submitted.subtitles, keys, store) if submitted.subtitles else None,
+        script=_kept_text(submitted.script, keys, store) if submitted.script else None,
+        pack=model_pack,
+        picture=digest(repr((video.identity, PICTURE, models)).encode()),
+        meta=submitted.meta,
+        notes=submitted.notes,
+    )
+
+
+def _kept_text(upload: Upload, keys: EpisodeKeys, store: Store) -> Input:
+    """The run's own copy, so that the producer may replace the file at once."""
+    name = _checked_name(upload)
+    if input_info(store, upload.key, name).size > MAX_TEXT_BYTES:
+        raise RefusedInput(name, f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for text")
+    content = store.get(upload.key)
+    identity = digest(content)
+    store.put(keys.text_input(identity), content)
+    return Input(key=keys.text_input(identity), name=name, identity=identity)
+
+
+def _checked_name(upload: Upload) -> str:
+    """What to call the file. Only a plain key under the inputs prefix has a name."""
+    parts = upload.key.split("/")
+    if not upload.key.startswith(INPUTS) or {"", ".", ".."} & set(parts) or "\\" in upload.key:
+        raise RefusedInput(upload.key, f"a submission can name only objects under `{INPUTS}`")
+    return upload.name or PurePosixPath(upload.key).name

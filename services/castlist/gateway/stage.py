@@ -1,0 +1,13 @@
+"""The gateway's handler."""
+
+from collections.abc import Iterator
+
+from castlist.gateway.admission import admit
+from castlist_core.events import EpisodeSubmitted, RunStarted
+from castlist_core.settings import Pack
+from castlist_core.store import Store
+
+
+def start_run(event: EpisodeSubmitted, store: Store, default_pack: Pack) -> Iterator[RunStarted]:
+    """Enter a submission in its episode's log, and start the run."""
+    yield RunStarted(run=admit(event, store, default_pack))

@@ -1,0 +1,42 @@
+"""One steady clock for a stream whose timestamps may be absent, or may jump."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import av
+
+_JUMP_SECONDS = 10.0  # FFmpeg's own threshold for a discontinuity in a broadcast stream
+_REORDER_SECONDS = 1.0
+
+
+class StreamClock:
+    """Turns packets' timestamps into seconds on the container's clock, with the jumps taken out."""
+
+    def __init__(self, stream: av.stream.Stream, packet_seconds: float) -> None:
+        assert stream.time_base
+        self._tick = float(stream.time_base)
+        self._packet_seconds = packet_seconds
+        self._may_jump = bool(stream.container.format.flags & av.format.Flags.ts_discont.value)
+        self._shift = 0.0
+        self._expected: float | None = None
+
+    def place(self, packet: av.Packet[Any]) -> float:
+        """When the packet is presented. Call it for every packet, in the order of the file."""
+        stamp = packet.pts if packet.pts is not None else packet.dts
+        if stamp is None:
+            time = self._expected or 0.0
+        else:
+            time = stamp * self._tick + self._shift
+            if self._expected is not None and self._is_jump(time - self._expected):
+                self._shift += self._expected - time
+                time = self._expected
+        end = time + self.length(packet)
+        self._expected = end if self._expected is None else max(self._expected, end)
+        return time
+
+    def length(self, packet: av.Packet[Any]) -> float:
+        return packet.duration * self._tick if packet.duration else self._packet_seconds
+
+    def _is_jump(self, step: float) -> bool:
+        return self._may_jump and not -_REORDER_SECONDS < step < _JUMP_SECONDS

@@ -1,0 +1,144 @@
+"""Cuts, fades and dissolves, from a thumbnail of each frame."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+from av import VideoFrame
+
+from castlist_core.media.picture import planar, plane_array
+from castlist_core.records.arrays import Image
+from castlist_core.settings import CutSettings
+
+_WIDTH, _HEIGHT = 48, 28
+_NEIGHBOURS = 4  # frames on each side that show how much the picture moves
+
+
+def thumbnail(frame: VideoFrame) -> Image:
+    """(height * 3/2, width): luma above, and the two chroma planes side by side below."""
+    luma, blue, red = (plane_array(plane) for plane in planar(frame).planes)
+    # Averaging every pixel would cost a third as much as decoding. Sixteen samples a cell do as well.
+    samples = cv2.resize(luma, (4 * _WIDTH, 4 * _HEIGHT), interpolation=cv2.INTER_NEAREST)
+    chroma = cv2.hconcat([cv2.resize(plane, (_WIDTH // 2, _HEIGHT // 2)) for plane in (blue, red)])
+    return cv2.vconcat([cv2.resize(samples, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA), chroma])
+
+
+@dataclass(frozen=True)
+class _Seen:
+    time: float
+    thumbnail: Image
+    change: float
+    """The distance from the frame before."""
+    blank: bool
+
+
+class CutFinder:
+    """Takes frames in display order, and judges each once it has seen half a second past it."""
+
+    def __init__(self, settings: CutSettings) -> None:
+        self._settings = settings
+        self._reach = settings.dissolve_frames
+        self._frames: deque[_Seen] = deque()
+        self._next = 0  # index in `_frames` of the frame to judge
+        self._blend: tuple[float, float] | None = None  # the residual and time of a dissolve's best frame yet
+        self._blend_seen = -math.inf
+        self.cuts: list[float] = []
+        """The time of the first frame of each shot after the first."""
+        self.settled = 0.0
+        """No cut will be added before this time."""
+
+    def add(self, time: float, picture: Image) -> None:
+        change = _distance(self._frames[-1].thumbnail, picture) if self._frames else 0.0
+        deviation = cv2.meanStdDev(picture[:_HEIGHT])[1].item()
+        self._frames.append(_Seen(time, picture, change, deviation < self._settings.blank_deviation))
+        if len(self._frames) - self._next > self._reach:
+            self._judge_next()
+
+    def finish(self) -> None:
+        while self._next < len(self._frames):
+            self._judge_next()
+        self._close_dissolve()
+
+    def _judge_next(self) -> None:
+        at, frame = self._next, self._frames[self._next]
+        if at and (self._is_cut(at) or self._ends_fade(at)):
+            self._close_dissolve()
+            self._cut(frame.time)
+        elif (residual := self._blend_residual(at)) is not None:
+            self._blend = min(self._blend or (math.inf, 0.0), (residual, frame.time))
+            self._blend_seen = frame.time
+        elif frame.time - self._blend_seen > self._settings.min_shot_seconds:
+            self._close_dissolve()
+        self.settled = self._blend[1] if self._blend else frame.time
+        if at < self._reach:
+            self._next += 1
+        else:
+            self._frames.popleft()
+
+    def _is_cut(self, at: int) -> bool:
+        settings, frames = self._settings, self._frames
+        change = frames[at].change
+        if change < settings.min_distance:
+            return False
+        around = [i for i in range(at - _NEIGHBOURS, at + _NEIGHBOURS + 1) if 0 < i < len(frames) and i != at]
+        # The second largest: the largest may be the other end of a very short shot.
+        motion = sorted([0.0, 0.0, *(frames[i].change for i in around)])[-2]
+        if change < settings.contrast * motion:
+            return False
+        before = range(max(at - settings.flash_frames - 1, 0), at)
+        after = range(at, min(at + settings.flash_frames + 1, len(frames)))
+        pairs = [(frames[a].thumbnail, frames[b].thumbnail) for a in before for b in after]
+        return all(_distance(a, b) > change / 2 and _correlation(a, b) < settings.max_correlation for a, b in pairs)
+
+    def _ends_fade(self, at: int) -> bool:
+        """The first picture after a blank one, unless it is the video's first or a flash came between."""
+        frames = self._frames
+        if frames[at].blank or not frames[at - 1].blank:
+            return False
+        recent = (frames[i] for i in range(max(at - self._settings.flash_frames - 1, 0), at))
+        return not any(
+            not seen.blank
+            and seen.change < self._settings.min_distance < frames[at].change
+            and _correlation(seen.thumbnail, frames[at].thumbnail) > self._settings.max_correlation
+            for seen in recent
+        )
+
+    def _blend_residual(self, at: int) -> float | None:
+        """How far the frame is from an even blend of two unrelated pictures; None if it is not one."""
+        settings, frames = self._settings, self._frames
+        for reach in (self._reach // 3, self._reach):
+            if not reach <= at < len(frames) - reach:
+                break
+            first, last = frames[at - reach], frames[at + reach]
+            apart = _distance(first.thumbnail, last.thumbnail)
+            if apart < 2 * settings.min_distance or first.blank or last.blank:
+                continue
+            blend = cv2.addWeighted(first.thumbnail, 0.5, last.thumbnail, 0.5, 0)
+            residual = _distance(frames[at].thumbnail, blend) / apart
+            if (
+                residual < settings.dissolve_residual
+                and _correlation(first.thumbnail, last.thumbnail) < settings.dissolve_correlation
+                and not any(frames[i].blank for i in range(at - reach, at + reach))
+            ):
+                return residual
+        return None
+
+    def _close_dissolve(self) -> None:
+        if self._blend:
+            self._cut(self._blend[1])
+            self._blend = None
+
+    def _cut(self, time: float) -> None:
+        if time - (self.cuts[-1] if self.cuts else 0.0) >= self._settings.min_shot_seconds:
+            self.cuts.append(time)
+
+
+def _distance(a: Image, b: Image) -> float:
+    return cv2.norm(a, b, cv2.NORM_L1) / a.size
+
+
+def _correlation(a: Image, b: Image) -> float:
+    """Of the luma. A blank picture is like no other."""
+    first, second = (picture[:_HEIGHT].ravel() - picture[:_HEIGHT].mean() for picture in (a, b))
+    return float(first @ second / (math.sqrt((first @ first) * (second @ second)) + 1))

@@ -1,0 +1,124 @@
+"""The one read of the source, which gives up segments as it goes."""
+
+import bisect
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import av
+from av.container import InputContainer
+
+from castlist.shot_detector.clips import ClipCutter
+from castlist.shot_detector.cuts import CutFinder, thumbnail
+from castlist.shot_detector.reel import Reel
+from castlist.shot_detector.segments import segment_end
+from castlist.shot_detector.soundtrack import Soundtrack
+from castlist.shot_detector.speech import SpeechDetector
+from castlist_core.errors import RefusedInput
+from castlist_core.media.source import codec_of, picture_stream
+from castlist_core.models.folder import ModelFolder
+from castlist_core.records.base import Span
+from castlist_core.records.footage import Clip, Scan, Sound
+from castlist_core.records.runs import Segment
+from castlist_core.records.spans import between, merged
+from castlist_core.settings import PictureSettings
+
+_SOUND_LAG_SECONDS = 10.0  # FFmpeg interleaves within this; sound that is any later has ended
+_SHORT_SECONDS = 1.0  # a file may end this much before its header says, and be whole
+
+
+@dataclass(frozen=True)
+class Footage:
+    segment: Segment
+    clip: Clip
+    sound: Sound | None
+
+
+class Scanner:
+    def __init__(self, container: InputContainer, name: str, models: ModelFolder, settings: PictureSettings) -> None:
+        self._container = container
+        self._name = name
+        self._settings = settings.segments
+        self._picture = picture_stream(container, name)
+        self._reel = Reel(self._picture)
+        self._finder = CutFinder(settings.cuts)
+        self._cutter = ClipCutter(self._reel, codec_of(self._picture), settings.segments)
+        sound = container.streams.best("audio")
+        audible = isinstance(sound, av.AudioStream) and sound.codec_context
+        self._sound = Soundtrack(sound, SpeechDetector(models)) if audible else None
+        self._segments: list[Segment] = []
+        self._last_stamp = 0.0  # where any stream's packets end, on the container's clock
+
+    @property
+    def expected_seconds(self) -> float | None:
+        return self._container.duration / av.time_base if self._container.duration else None
+
+    def read(self) -> Iterator[Footage]:
+        for packet in self._packets():
+            if packet.stream_index == self._picture.index:
+                self._watch(self._reel.decode(packet))
+                end = segment_end(self._start, self._finder.cuts, self._finder.settled, self._settings)
+                if end is not None and self._has_sound_until(end):
+                    yield self._cut(end)
+            elif self._sound and packet.stream_index == self._sound.stream.index:
+                self._sound.decode(packet)
+        self._watch(self._reel.finish())
+        self._finder.finish()
+        if self._reel.origin is None:
+            raise RefusedInput(self._name, "none of its frames can be decoded")
+        while end := segment_end(self._start, self._finder.cuts, self._finder.settled, self._settings):
+            yield self._cut(end)
+        yield self._cut(self._reel.end)
+
+    def scan(self) -> Scan:
+        """What was found, once `read` has ended."""
+        assert self._reel.display
+        tags = [self._container.metadata, *(stream.metadata for stream in self._container.streams)]
+        timecodes = (value for tag in tags for key, value in tag.items() if key.lower() == "timecode")
+        return Scan(
+            seconds=self._reel.end,
+            display=self._reel.display,
+            timecode=next(timecodes, None),
+            shots=between([0.0, *self._finder.cuts, self._reel.end]),
+            segments=tuple(self._segments),
+            damaged=merged([*self._reel.damaged, *self._lost_ending()]),
+            speech=self._sound.speech() if self._sound else None,
+        )
+
+    @property
+    def _start(self) -> float:
+        return self._segments[-1].end if self._segments else 0.0
+
+    def _packets(self) -> Iterator[av.Packet]:
+        try:
+            for packet in self._container.demux():
+                if packet.size:
+                    if packet.pts is not None:
+                        end = (packet.pts + (packet.duration or 0)) * packet.time_base
+                        self._last_stamp = max(self._last_stamp, float(end))
+                    yield packet
+        except av.FFmpegError:
+            return  # what cannot be read shows as a lost ending
+
+    def _watch(self, frames: Iterable[tuple[float, av.VideoFrame]]) -> None:
+        for time, frame in frames:
+            self._finder.add(time, thumbnail(frame))
+
+    def _has_sound_until(self, end: float) -> bool:
+        if not self._sound or self._reel.end > end + _SOUND_LAG_SECONDS:
+            return True
+        return self._sound.heard_until - (self._reel.origin or 0) > end + 0.1
+
+    def _cut(self, end: float) -> Footage:
+        segment = Segment(index=len(self._segments), start=self._start, end=end)
+        self._segments.append(segment)
+        cuts = self._finder.cuts
+        inside = cuts[bisect.bisect_right(cuts, segment.start) : bisect.bisect_left(cuts, end)]
+        clip = self._cutter.cut(between([segment.start, *inside, end]))
+        return Footage(segment, clip, self._sound.cut(self._reel.origin or 0, end) if self._sound else None)
+
+    def _lost_ending(self) -> list[Span]:
+        """What the header promises and the file does not hold."""
+        start = (self._container.start_time or 0) / av.time_base
+        # Matroska counts its length from zero and other containers from their start, so take the shorter.
+        lost = (self.expected_seconds or 0) + min(start, 0) - self._last_stamp
+        return [Span(start=self._reel.end, end=self._reel.end + lost)] if lost > _SHORT_SECONDS else []

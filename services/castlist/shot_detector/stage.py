@@ -1,0 +1,50 @@
+"""The shot-detector's handler."""
+
+from collections.abc import Generator, Iterator
+
+from castlist.shot_detector.scan import Scanner
+from castlist_core.errors import RefusedInput
+from castlist_core.events import Event, RunStarted, SegmentCut, VideoScanned
+from castlist_core.keys import PictureKeys
+from castlist_core.media.source import open_source
+from castlist_core.models.folder import ModelFolder
+from castlist_core.records.footage import Scan
+from castlist_core.records.runs import Run
+from castlist_core.settings import PICTURE
+from castlist_core.store import Store
+from castlist_core.store.identity import identify
+
+
+def detect_shots(event: RunStarted, store: Store, models: ModelFolder) -> Iterator[Event | list[Event]]:
+    """Cut the video into segments, and announce those that have not been analysed yet."""
+    run, keys = event.run, PictureKeys(event.run)
+    analysed = set(store.keys(keys.speaking.prefix))
+    scan = store.find(keys.scan, Scan)
+    waiting = [segment for segment in scan.segments if keys.speaking[segment.index] not in analysed] if scan else []
+    if scan and all(store.has(keys.clips[segment.index]) for segment in waiting):
+        yield [SegmentCut(run=run, segment=segment, expected_seconds=scan.seconds) for segment in waiting]
+    else:
+        scan = yield from _read_source(run, store, models, analysed)
+    yield VideoScanned(run=run, segments=len(scan.segments))
+
+
+def _read_source(
+    run: Run, store: Store, models: ModelFolder, analysed: set[str]
+) -> Generator[Event | list[Event], None, Scan]:
+    video, keys = run.inputs.video, PictureKeys(run)
+    if identify(store, video.key, video.name) != video.identity:
+        raise RefusedInput(video.name, "it has changed since it was submitted")
+    with store.open(video.key) as file, open_source(file, video.name) as container:
+        scanner = Scanner(container, video.name, models, PICTURE)
+        for footage in scanner.read():
+            index = footage.segment.index
+            if keys.speaking[index] in analysed:
+                yield []  # a sign of life
+                continue
+            if footage.sound:
+                store.write(keys.sounds[index], footage.sound)
+            store.write(keys.clips[index], footage.clip)
+            yield SegmentCut(run=run, segment=footage.segment, expected_seconds=scanner.expected_seconds)
+        scan = scanner.scan()
+    store.write(keys.scan, scan)
+    return scan

@@ -1,0 +1,26 @@
+"""The speaker-detector's handler."""
+
+from collections.abc import Iterator
+
+from castlist.speaker_detector.speaking import score_speaking
+from castlist_core.events import FacesDescribed, SpeechDetected
+from castlist_core.keys import PictureKeys
+from castlist_core.records.faces import Descriptions, SpeakingScores, Tracks
+from castlist_core.records.footage import Sound
+from castlist_core.settings import PICTURE
+from castlist_core.store import Store
+
+
+def detect_speakers(event: FacesDescribed, store: Store) -> Iterator[SpeechDetected]:
+    """Score every track of one segment for speaking, over time."""
+    keys, index = PictureKeys(event.run), event.segment.index
+    if not store.has(keys.speaking[index]):
+        tracks = store.read(keys.tracks[index], Tracks).tracks
+        descriptions = store.read(keys.descriptions[index], Descriptions).tracks
+        sound = store.find(keys.sounds[index], Sound)
+        scores = (
+            score_speaking(track.times, description.landmarks, sound.speech if sound else None, PICTURE.speaker)
+            for track, description in zip(tracks, descriptions, strict=True)
+        )
+        store.write(keys.speaking[index], SpeakingScores(tracks=tuple(scores)))
+    yield SpeechDetected(run=event.run, segment=event.segment)

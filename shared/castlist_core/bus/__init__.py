@@ -1,0 +1,51 @@
+"""The message bus. Delivery is at least once, and in order for one topic and key."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from castlist_core.events import Event, Topic
+from castlist_core.records.base import pack
+
+
+@dataclass(frozen=True)
+class Message:
+    topic: Topic
+    key: bytes
+    value: bytes
+    lane: int = 0
+    """The partition, modulo their number."""
+
+    @classmethod
+    def of(cls, event: Event) -> "Message":
+        return cls(event.topic, event.key.encode(), pack(event), event.lane)
+
+
+class Subscription(ABC):
+    """One worker's share of some topics. It holds one message at a time, and is for one thread."""
+
+    @abstractmethod
+    def take(self, timeout: float) -> Message | None:
+        """The next message, or None after `timeout` seconds."""
+
+    @abstractmethod
+    def keep_alive(self) -> None:
+        """Call at least once a second while holding a message."""
+
+    @abstractmethod
+    def acknowledge(self) -> None:
+        """Let go of the held message. Returning does not promise that it never comes again."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """A message that is still held goes to another subscriber."""
+
+
+class Bus(ABC):
+    @abstractmethod
+    def publish(self, messages: Sequence[Message]) -> None:
+        """Block until the bus has them all. After an Outage, some may have been published."""
+
+    @abstractmethod
+    def subscribe(self, group: str, topics: Collection[Topic]) -> Subscription:
+        """The subscribers of one group share the topics' messages, from the earliest."""

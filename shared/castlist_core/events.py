@@ -1,0 +1,179 @@
+"""The events that the services exchange. They carry keys into the store, never pixels or descriptors."""
+
+import zlib
+from enum import StrEnum
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from castlist_core.errors import UnreadableRecord
+from castlist_core.records.base import Record, unpack_map, validate
+from castlist_core.records.runs import Episode, Failure, Id, Meta, Run, Segment, Service, Text
+from castlist_core.settings import Pack
+
+
+class Topic(StrEnum):
+    SUBMISSIONS = "submissions"
+    RUNS = "runs"
+    SEGMENTS = "segments"
+    TRACKS = "tracks"
+    FACES = "faces"
+    PROGRESS = "progress"
+    NAMES = "names"
+    DEAD_LETTERS = "dead-letters"
+
+
+class Event(Record):
+    topic: ClassVar[Topic]
+    type: str
+    v: Literal[1] = 1
+
+    @property
+    def key(self) -> str:
+        """Events of one topic and key are handled one at a time, in order."""
+        raise NotImplementedError
+
+    @property
+    def lane(self) -> int:
+        """Decides the partition."""
+        return zlib.crc32(self.key.encode())
+
+
+class Upload(Record):
+    """A file under the store's inputs prefix."""
+
+    key: str = Field(max_length=1024)
+    name: str | None = Field(default=None, max_length=1024)
+    """What to call the file in messages and results. By default, the last part of the key."""
+
+
+class EpisodeSubmitted(Episode, Event):
+    """Asks for an episode to be named."""
+
+    topic = Topic.SUBMISSIONS
+    type: Literal["episode.submitted"] = "episode.submitted"
+    submission: Id
+    """The producer's own id for this request. Repeating it adds nothing."""
+    video: Upload
+    subtitles: Upload | None = None
+    script: Upload | None = None
+    pack: Pack | None = None
+    """By default, the gateway's."""
+    meta: Meta = Field(default_factory=dict)
+    """Comes back in every result and event."""
+    notes: tuple[Text, ...] = Field(default=(), max_length=16)
+    """Sentences for the result's `notes`."""
+
+    @property
+    def key(self) -> str:
+        return self.path
+
+
+class RunEvent(Event):
+    run: Run
+
+    @property
+    def key(self) -> str:
+        return self.run.path
+
+
+class SegmentEvent(RunEvent):
+    """Work on one segment. Consecutive segments take consecutive partitions, and so spread evenly."""
+
+    segment: Segment
+
+    @property
+    def key(self) -> str:
+        return f"{self.run.path}/{self.segment.index}"
+
+    @property
+    def lane(self) -> int:
+        return zlib.crc32(self.run.path.encode()) + self.segment.index
+
+
+class RunStarted(RunEvent):
+    topic = Topic.RUNS
+    type: Literal["run.started"] = "run.started"
+
+
+class SegmentCut(SegmentEvent):
+    topic = Topic.SEGMENTS
+    type: Literal["segment.cut"] = "segment.cut"
+    expected_seconds: float | None = None
+    """The video's length by its container, for showing progress."""
+
+
+class FacesTracked(SegmentEvent):
+    topic = Topic.TRACKS
+    type: Literal["faces.tracked"] = "faces.tracked"
+
+
+class FacesDescribed(SegmentEvent):
+    topic = Topic.FACES
+    type: Literal["faces.described"] = "faces.described"
+
+
+class SpeechDetected(RunEvent):
+    topic = Topic.PROGRESS
+    type: Literal["speech.detected"] = "speech.detected"
+    segment: Segment
+
+
+class VideoScanned(RunEvent):
+    topic = Topic.PROGRESS
+    type: Literal["video.scanned"] = "video.scanned"
+    segments: int
+
+
+class TextAligned(RunEvent):
+    topic = Topic.PROGRESS
+    type: Literal["text.aligned"] = "text.aligned"
+
+
+class StageFailed(RunEvent):
+    topic = Topic.PROGRESS
+    type: Literal["stage.failed"] = "stage.failed"
+    failure: Failure
+
+
+class DeadLetter(Event):
+    """An event that a service could not handle."""
+
+    topic = Topic.DEAD_LETTERS
+    type: Literal["dead.letter"] = "dead.letter"
+    service: Service
+    reason: str
+    source: Topic
+    original: bytes
+
+    @property
+    def key(self) -> str:
+        return self.service
+
+
+_KINDS: dict[str, type[Event]] = {
+    kind.model_fields["type"].default: kind
+    for kind in (
+        EpisodeSubmitted,
+        RunStarted,
+        SegmentCut,
+        FacesTracked,
+        FacesDescribed,
+        SpeechDetected,
+        VideoScanned,
+        TextAligned,
+        StageFailed,
+        DeadLetter,
+    )
+}
+
+
+def read_event(packed: bytes) -> Event:
+    """Raises UnreadableRecord, with the reason, for anything but a valid event of a known version."""
+    fields = unpack_map(packed)
+    name = fields.get("type")
+    if not isinstance(name, str) or name not in _KINDS:
+        raise UnreadableRecord(f"unknown event type {name!r:.80}")
+    if fields.get("v") != 1:
+        raise UnreadableRecord(f"unknown version {fields.get('v')!r:.80} of {name}")
+    return validate(fields, _KINDS[name])

@@ -1,0 +1,105 @@
+"""Where everything lies in the store. All that concerns an episode is under its one prefix."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from castlist_core.records.runs import Episode, Run
+
+INPUTS = "inputs/"
+EPISODES = "episodes/"
+ATTEMPTS = "attempts/"
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def slug(text: str) -> str:
+    """One safe part of a key for any id: readable where it can be, and never shared by two ids."""
+    readable = re.sub(r"[^a-z0-9]+", "-", text.lower())[:40].strip("-")
+    return f"{readable or 'id'}-{digest(text.encode(errors='surrogatepass'))}"
+
+
+def series_prefix(series: str | None) -> str:
+    return f"{EPISODES}{'no-series' if series is None else slug(series)}/"
+
+
+@dataclass(frozen=True)
+class EpisodeKeys:
+    prefix: str
+
+    @classmethod
+    def of(cls, episode: Episode) -> "EpisodeKeys":
+        return cls(f"{series_prefix(episode.series)}{slug(episode.episode)}/")
+
+    @property
+    def log(self) -> str:
+        return f"{self.prefix}log/"
+
+    def entry(self, revision: int) -> str:
+        return f"{self.log}{revision:06}"
+
+    def receipt(self, submission: str) -> str:
+        return f"{self.prefix}receipts/{slug(submission)}"
+
+    def text_input(self, identity: str) -> str:
+        return f"{self.prefix}text/{identity}"
+
+
+@dataclass(frozen=True)
+class RunKeys:
+    """What belongs to one revision."""
+
+    prefix: str
+
+    @classmethod
+    def of(cls, run: Run) -> "RunKeys":
+        return cls(f"{EpisodeKeys.of(run).prefix}runs/{run.revision:06}/")
+
+    @property
+    def text(self) -> str:
+        return f"{self.prefix}text"
+
+    @property
+    def result(self) -> str:
+        return f"{self.prefix}names.json"
+
+    @property
+    def failures(self) -> str:
+        return f"{self.prefix}failures/"
+
+    def failure(self, service: str, segment: int | None) -> str:
+        return f"{self.failures}{service}-{'run' if segment is None else f'{segment:05}'}"
+
+
+@dataclass(frozen=True)
+class SegmentKeys:
+    """One object for each segment."""
+
+    prefix: str
+
+    def __getitem__(self, segment: int) -> str:
+        return f"{self.prefix}{segment:05}"
+
+
+class PictureKeys:
+    """The picture stages' work, which every revision with the same video shares."""
+
+    def __init__(self, run: Run) -> None:
+        self.prefix = f"{EpisodeKeys.of(run).prefix}picture/{run.inputs.picture}/"
+        self.scan = f"{self.prefix}scan"
+        self.scratch = f"{self.prefix}scratch/"
+        """The bulky objects, which nothing needs once the run has its result."""
+        self.clips = SegmentKeys(f"{self.scratch}clips/")
+        self.sounds = SegmentKeys(f"{self.scratch}sounds/")
+        self.crops = SegmentKeys(f"{self.scratch}crops/")
+        self.tracks = SegmentKeys(f"{self.prefix}tracks/")
+        self.descriptions = SegmentKeys(f"{self.prefix}descriptions/")
+        self.speaking = SegmentKeys(f"{self.prefix}speaking/")
+
+    def thumbnail(self, track: str) -> str:
+        return f"{self.prefix}thumbnails/{track}.jpg"
+
+    def still(self, segment: int, shot: int) -> str:
+        return f"{self.prefix}stills/{segment:05}-{shot:03}.jpg"

@@ -1,0 +1,19 @@
+"""Geometry of boxes, each x, y, width and height."""
+
+import numpy as np
+
+from castlist_core.records.arrays import Floats
+
+
+def overlap(a: Floats, b: Floats) -> float:
+    """Intersection over union."""
+    width = min(a[0] + a[2], b[0] + b[2]) - max(a[0], b[0])
+    height = min(a[1] + a[3], b[1] + b[3]) - max(a[1], b[1])
+    shared = max(width, 0) * max(height, 0)
+    return float(shared / (a[2] * a[3] + b[2] * b[3] - shared + 1e-12))
+
+
+def square_around(box: Floats, margin: float) -> Floats:
+    """The square with the box's centre, and `margin` times its longer side."""
+    side = margin * max(box[2], box[3])
+    return np.array([box[0] + (box[2] - side) / 2, box[1] + (box[3] - side) / 2, side, side])

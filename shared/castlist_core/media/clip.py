@@ -1,0 +1,59 @@
+"""Decoding packets that have no container."""
+
+import math
+from collections.abc import Iterator
+from typing import cast
+
+import av
+from av import VideoCodecContext, VideoFrame
+
+from castlist_core.media.picture import Picture
+from castlist_core.records.footage import Clip, Codec
+
+
+class Decoder:
+    """Gives each frame the number of its packet as `pts`, whatever the source's timestamps were."""
+
+    def __init__(self, codec: Codec) -> None:
+        context = cast(VideoCodecContext, av.CodecContext.create(codec.name, "r"))
+        context.width, context.height = codec.width, codec.height
+        context.extradata = codec.extradata
+        context.bits_per_coded_sample = codec.bits_per_sample
+        context.colorspace, context.color_range = codec.colorspace, codec.color_range
+        context.thread_count = 1
+        if codec.tag:
+            context.codec_tag = codec.tag
+        if codec.pixel_format:
+            context.pix_fmt = codec.pixel_format
+        self._context = context
+
+    def decode(self, number: int, content: bytes, *, skippable: bool = False) -> list[VideoFrame]:
+        packet: av.Packet[av.VideoStream] = av.Packet(len(content))
+        packet.update(content)  # unlike Packet(content), this has the padding that decoders read into
+        packet.pts = number
+        self._context.skip_frame = "NONREF" if skippable else "DEFAULT"
+        return self._frames(packet)
+
+    def flush(self) -> list[VideoFrame]:
+        return self._frames(None)
+
+    def _frames(self, packet: "av.Packet[av.VideoStream] | None") -> list[VideoFrame]:
+        try:
+            return self._context.decode(packet)
+        except av.FFmpegError:
+            # The scan has reported any damage. The rest are frames that precede an open GOP's keyframe.
+            return []
+
+
+def pictures_of(clip: Clip) -> Iterator[tuple[float, Picture]]:
+    """The frames that are to be looked at, with their times, in display order."""
+    for frame in _frames_of(clip):
+        if frame.pts is not None and not math.isnan(time := float(clip.times[frame.pts])):
+            yield time, Picture(frame, clip.display)
+
+
+def _frames_of(clip: Clip) -> Iterator[VideoFrame]:
+    decoder = Decoder(clip.codec)
+    for number, (content, skippable) in enumerate(zip(clip.packets, clip.skippable, strict=True)):
+        yield from decoder.decode(number, content, skippable=skippable)
+    yield from decoder.flush()

@@ -1,0 +1,61 @@
+"""Opening a user's video, safely."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from castlist_core.errors import RefusedInput
+from castlist_core.records.footage import Codec
+
+# Only containers that hold their own media. Playlists and concat lists would open other files or addresses.
+_CONTAINERS = "mov,matroska,mpegts,mpeg,mxf,avi,asf,flv,ogg,dv,gxf,wtv,nut,rm,ivf,yuv4mpegpipe,wav,mp3,flac,aac"
+_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+
+MAX_PIXELS = 8192 * 4352
+
+
+@contextmanager
+def open_source(file: BinaryIO, name: str) -> Iterator[InputContainer]:
+    try:
+        container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace", buffer_size=1 << 18)
+    except av.FFmpegError as error:
+        raise RefusedInput(name, "it is not a video that can be read, or its start or index is missing") from error
+    with container:
+        yield container
+
+
+def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
+    """The largest moving picture. Cover art is none."""
+    streams = [stream for stream in container.streams.video if Disposition.attached_pic not in stream.disposition]
+    if not streams:
+        raise RefusedInput(name, "it has no picture")
+    decodable = [stream for stream in streams if stream.codec_context and stream.width]
+    if not decodable:
+        raise RefusedInput(name, "its picture is in a format that cannot be decoded")
+    stream = max(decodable, key=lambda stream: stream.width * stream.height)
+    if stream.width * stream.height > MAX_PIXELS:
+        raise RefusedInput(name, f"its picture of {stream.width}x{stream.height} is larger than 8K")
+    return stream
+
+
+def codec_of(stream: av.VideoStream) -> Codec:
+    context = stream.codec_context
+    try:
+        tag = context.codec_tag
+    except UnicodeDecodeError:  # a number, which no decoder asks for
+        tag = None
+    return Codec(
+        name=context.name,
+        tag=tag,
+        extradata=context.extradata,
+        width=context.width,
+        height=context.height,
+        pixel_format=context.pix_fmt,
+        bits_per_sample=context.bits_per_coded_sample,
+        colorspace=context.colorspace,
+        color_range=context.color_range,
+    )

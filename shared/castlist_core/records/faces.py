@@ -1,0 +1,86 @@
+"""What the face-tracker, the landmark-descriptor and the speaker-detector store for a segment.
+
+Each record holds one entry per track, in the same order. A *look* is one of the ten or so frames a
+second at which a track is sampled.
+"""
+
+from enum import IntEnum
+
+from castlist_core.records.arrays import Floats, Integers
+from castlist_core.records.base import Record, Stored
+
+
+class Track(Record):
+    id: str
+    """Unique in the episode."""
+    times: Floats
+    """(looks,) seconds."""
+    boxes: Floats
+    """(looks, 4) x, y, width and height, as fractions of the displayed picture."""
+    scores: Floats
+    """(looks,) the detector's score; 0 where KLT points carried the face."""
+
+
+class Tracks(Stored):
+    tracks: tuple[Track, ...]
+
+
+class TrackCrops(Record):
+    faces: tuple[bytes, ...]
+    """A square JPEG for each look, centred on the face."""
+    pixels: Floats
+    """(looks,) the face's longer side in the source's pixels."""
+    points: Floats
+    """(looks, 5, 2) the detector's eyes, nose and mouth corners as fractions of the crop, or NaN."""
+    torsos: tuple[bytes, ...]
+    """A few JPEGs of the clothing below the face; none where it is out of the picture."""
+
+
+class Crops(Stored):
+    tracks: tuple[TrackCrops, ...]
+
+
+class Landmark(IntEnum):
+    """The nine points of Everingham et al., then those that measure the mouth. Sides are the viewer's."""
+
+    LEFT_EYE_OUTER = 0
+    LEFT_EYE_INNER = 1
+    RIGHT_EYE_INNER = 2
+    RIGHT_EYE_OUTER = 3
+    LEFT_NOSTRIL = 4
+    NOSE_TIP = 5
+    RIGHT_NOSTRIL = 6
+    MOUTH_LEFT = 7
+    MOUTH_RIGHT = 8
+    UPPER_LIP = 9
+    LOWER_LIP = 10
+    CHIN = 11
+    FOREHEAD = 12
+
+
+class Description(Record):
+    landmarks: Floats
+    """(looks, Landmark, 2) as fractions of the crop; NaN where the mesh does not lock."""
+    views: Integers
+    """(views,) the looks that were described."""
+    faces: Floats
+    """(views, dimensions) identity descriptors, of unit length."""
+    quality: Floats
+    """(views,) from 0 to 1: large, frontal and surely a face."""
+    clothing: Floats | None
+    """(4096,) YCbCr histogram that sums to 1."""
+
+
+class Descriptions(Stored):
+    tracks: tuple[Description, ...]
+
+
+class Speaking(Record):
+    odds: Floats
+    """(looks,) log odds, from the mouth alone, that the face is talking; 0 where it cannot be seen."""
+    states: Integers
+    """(looks,) with the sound as well: 1 speaking, -1 silent, 0 no answer."""
+
+
+class SpeakingScores(Stored):
+    tracks: tuple[Speaking, ...]

@@ -1,0 +1,81 @@
+"""What the shot-detector stores."""
+
+import numpy as np
+
+from castlist_core.records.arrays import Flags, Floats, Integers
+from castlist_core.records.base import Record, Span, Stored
+from castlist_core.records.runs import Segment
+
+SAMPLE_RATE = 16_000
+SPEECH_STEP = 512 / SAMPLE_RATE
+"""Seconds between two values of speech activity."""
+
+
+class Display(Record):
+    """How decoded frames are shown."""
+
+    width: int
+    """In square pixels, after rotation."""
+    height: int
+    quarter_turns: int
+    """Anticlockwise."""
+
+
+class Codec(Record):
+    """What a decoder needs to know that the packets do not say."""
+
+    name: str
+    tag: str | None = None
+    extradata: bytes | None = None
+    width: int
+    height: int
+    pixel_format: str | None
+    bits_per_sample: int = 0
+    colorspace: int
+    color_range: int
+
+
+class Clip(Stored):
+    """A segment's picture: the source's own packets, with no container."""
+
+    codec: Codec
+    display: Display
+    shots: tuple[Span, ...]
+    """The first and the last may be pieces of a longer shot."""
+    packets: tuple[bytes, ...]
+    """In decoding order, from a keyframe."""
+    times: Floats
+    """(packets,) seconds at which each is shown; NaN for those that are not to be looked at."""
+    skippable: Flags
+    """(packets,) holds a whole frame that is not looked at, and matters only as a reference."""
+
+
+class SpeechActivity(Record):
+    start: float
+    probability: Floats
+    """(steps,) that someone speaks, every SPEECH_STEP seconds."""
+
+    def at(self, times: Floats) -> Floats:
+        centres = self.start + (np.arange(len(self.probability)) + 0.5) * SPEECH_STEP
+        return np.interp(times, centres, self.probability)
+
+
+class Sound(Stored):
+    """A segment's sound. A video with none has no such record."""
+
+    samples: Integers
+    """(samples,) 16-bit mono at SAMPLE_RATE, from `speech.start`."""
+    speech: SpeechActivity
+
+
+class Scan(Stored):
+    """What the one read of the source found."""
+
+    seconds: float
+    display: Display
+    timecode: str | None
+    shots: tuple[Span, ...]
+    segments: tuple[Segment, ...]
+    damaged: tuple[Span, ...]
+    """Times that the file should hold but that could not be decoded."""
+    speech: SpeechActivity | None

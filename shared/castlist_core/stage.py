@@ -1,0 +1,29 @@
+"""A stage: an event and a store go in, events come out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from castlist_core.events import Event, Topic
+from castlist_core.records.runs import Service
+from castlist_core.store import Store
+
+Handler = Callable[[Any, Store], Iterator[Event | Sequence[Event]]]
+"""Stores its output, then yields the events that announce it, singly or several at once.
+
+A `yield` returns once the bus has the events. The same event may come again, also to two handlers
+at once, and must then lead to the same stored output and be announced again. A handler raises
+RefusedInput where the user's input is at fault, and lets every other exception pass.
+"""
+
+
+@dataclass(frozen=True)
+class Stage:
+    service: Service
+    consumes: tuple[type[Event], ...]
+    load: Callable[[], Handler]
+    """Picklable. It is called in the worker's child, so only that process imports the algorithms."""
+
+    @property
+    def topics(self) -> frozenset[Topic]:
+        return frozenset(kind.topic for kind in self.consumes)

@@ -1,0 +1,1 @@
+"""The one worker, which runs any stage on any bus and store."""
