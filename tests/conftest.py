@@ -2,6 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from castlist.app.sample.episode import write_sample
+from castlist_core.store.folder import FolderStore
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -19,3 +22,14 @@ def models():
     folder = ROOT / ".models"
     assert folder.is_dir(), "run `make test-models` first"
     return folder
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The demo's generated episode, with its truth."""
+    return write_sample(tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture
+def store(tmp_path):
+    return FolderStore(tmp_path / "store")

@@ -7,8 +7,8 @@ castlist analyse a video again. Thresholds that act on stored work live with the
 from dataclasses import dataclass
 from enum import StrEnum
 
-MAX_TEXT_BYTES = 32 << 20
-"""The largest subtitle or script file. A feature film's screenplay as a PDF is under a tenth of it."""
+MAX_TEXT_BYTES = 8 * 2**20
+"""About thirty times a feature film's screenplay. Anything larger is the wrong file."""
 
 
 class Pack(StrEnum):
@@ -38,8 +38,10 @@ class CutSettings:
     """Of the distance between the ends. A blend lies at 0, and moving things near 0.5."""
     dissolve_correlation: float = 0.5
     """The ends of a dissolve are unrelated pictures, which those of a fade are not."""
-    min_shot_seconds: float = 0.2
-    """Boundaries closer than this are one."""
+    unrelated_correlation: float = 0.25
+    """Under this, quiet on one side is enough: a shot of a frame or two leaves none on the other."""
+    gradual_seconds: float = 0.2
+    """Signs of a fade or a dissolve that are closer together than this are one boundary."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class TrackerSettings:
     """The same, for a track of a single detection."""
     min_agreement: float = 0.2
     """The least agreement between a track's points and a detection that links them."""
+    max_growth: float = 1.5
+    """A detection this much larger or smaller than the face is someone passing in front or behind."""
     max_coast_seconds: float = 1.5
     """How long the points alone may carry a face."""
     crop_margin: float = 1.6
@@ -95,12 +99,12 @@ class DescriptorSettings:
 class SpeakerSettings:
     window_seconds: float = 0.7
     """Motion is averaged over about three syllables."""
-    lip_motion: float = 0.012
-    """The change in lip gap between looks, in face heights, that is as likely speech as not."""
-    patch_motion: float = 0.06
-    """The same for the mouth patch's difference, as a share of its variance."""
-    patch_trust: float = 0.4
-    """The patch also changes when the head turns, so it counts for less than the lips."""
+    mouth_weight: float = 2.2
+    """Log odds of speaking for each e-fold of change in the mouth's patch."""
+    nose_weight: float = 1.7
+    """The same, against, for the nose's patch: it shows the change that turning and noise cause."""
+    bias: float = 1.2
+    """With the two weights, a logistic fit to lines of TV dialogue, for even prior odds."""
     speaking_odds: float = 0.3
     """Log odds above which a face is speaking, and below whose negative it is silent."""
 

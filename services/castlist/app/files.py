@@ -1,11 +1,12 @@
 """The user's own files, in and out."""
 
+import tempfile
 from pathlib import Path
 
 from castlist_core.errors import RefusedInput
 
 
-def readable_size(path: Path) -> int:
+def check_readable(path: Path) -> None:
     """Raises RefusedInput unless the path is a file with something to read."""
     if not path.is_file():
         raise RefusedInput(str(path), "it is not a file" if path.exists() else "there is no such file")
@@ -13,9 +14,16 @@ def readable_size(path: Path) -> int:
         path.open("rb").close()
     except OSError as error:
         raise RefusedInput(str(path), f"it cannot be read ({error.strerror})") from error
-    if not (size := path.stat().st_size):
+    if not path.stat().st_size:
         raise RefusedInput(str(path), "the file is empty")
-    return size
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise RefusedInput(str(path), f"results cannot be written here ({error.strerror})") from error
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from castlist.app.files import readable_size, write_whole
+from castlist.app.files import check_readable, make_folder, write_whole
 from castlist.app.stages import stages
 from castlist_core.bus import Message
 from castlist_core.bus.local import LocalBus
@@ -62,8 +62,8 @@ def name_locally(job: Job, observer: Observer | None = None) -> Result:
     Raises RefusedInput, ModelUnavailable or RunFailed.
     """
     for path in job.files.values():
-        readable_size(path)
-    _make_folder(job.out)
+        check_readable(path)
+    make_folder(job.out)
     models = ready_models(job.models, job.pack)
     store = FolderStore(job.out / "store", job.files)
     run = _run(_submission(job, models), store, models, job.workers or _cores(), observer or Observer())
@@ -100,7 +100,9 @@ class _Watch(Observer):
             self._observer.handled(service, event, ending, seconds)
 
 
-def _run(submitted: EpisodeSubmitted, store: Store, models: ReadyModels, count: int, observer: Observer) -> Run:
+def _run(
+    submitted: EpisodeSubmitted, store: Store, models: ReadyModels, count: int, observer: Observer
+) -> Run:
     flow = list(stages(models.folder, models.pack).values())
     topics = {topic for stage in flow for topic in stage.topics}
     bus, watch = LocalBus(), _Watch(observer)
@@ -144,13 +146,6 @@ def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
 def default_episode(video: Path) -> str:
     with video.open("rb") as file:
         return f"{video.stem[:200]}-{fingerprint(file, video.stat().st_size)[:8]}"
-
-
-def _make_folder(out: Path) -> None:
-    try:
-        (out / "store").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RefusedInput(str(out), f"results cannot be written here ({error.strerror})") from error
 
 
 def _cores() -> int:

@@ -28,7 +28,9 @@ class BlazeFace:
             side = _TILE * longer
             lefts, tops = (_starts(length, side) for length in (picture.width, picture.height))
             squares += [np.array([left, top, side, side]) for left in lefts for top in tops]
-        return strongest([found for square in squares for found in self._detect_in(picture, square, min_score)])
+        return strongest(
+            [found for square in squares for found in self._detect_in(picture, square, min_score)]
+        )
 
     def _detect_in(self, picture: Picture, square: Floats, min_score: float) -> list[Detection]:
         sharp = picture.colour(square, 2 * _SIDE, 2 * _SIDE)

@@ -1,11 +1,12 @@
 """Cutting faces and torsos out of a picture."""
 
+import cv2
 import numpy as np
 
 from castlist_core.media.boxes import square_around
 from castlist_core.media.jpeg import to_jpeg
 from castlist_core.media.picture import Picture, even
-from castlist_core.records.arrays import Floats
+from castlist_core.records.arrays import Floats, Image
 from castlist_core.settings import TrackerSettings
 
 _TORSO = np.array([-0.4, 1.25, 1.8, 1.0])  # a box, in face widths and heights from the face's corner
@@ -27,6 +28,11 @@ def torso_crop(picture: Picture, face: Floats) -> bytes | None:
     if size[0] <= 0 or size[1] < _MIN_TORSO_SEEN * _TORSO[3] * face[3]:
         return None
     return to_jpeg(picture.colour(np.concatenate([low, size]), _TORSO_PIXELS, _TORSO_PIXELS))
+
+
+def backdrop(picture: Picture) -> Image:
+    """(9, 16, 3) enough to know a camera set-up again."""
+    return cv2.resize(picture.whole(64, 36), (16, 9), interpolation=cv2.INTER_AREA)
 
 
 def still(picture: Picture) -> bytes:

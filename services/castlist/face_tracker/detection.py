@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from castlist_core.media.boxes import overlap
+from castlist_core.media.boxes import shared_area
 from castlist_core.media.picture import Picture
 from castlist_core.records.arrays import Floats
 
-_SAME_FACE = 0.3  # overlap
+_SAME_FACE = 0.55  # of the smaller box, inside the other
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Detection:
     box: Floats
     """(4,) displayed pixels."""
@@ -29,6 +29,10 @@ def strongest(detections: Sequence[Detection]) -> list[Detection]:
     """One detection for each face."""
     kept: list[Detection] = []
     for detection in sorted(detections, key=lambda detection: -detection.score):
-        if all(overlap(detection.box, other.box) < _SAME_FACE for other in kept):
+        if all(not _same_face(detection.box, other.box) for other in kept):
             kept.append(detection)
     return kept
+
+
+def _same_face(a: Floats, b: Floats) -> bool:
+    return bool(shared_area(a, b) > _SAME_FACE * min(a[2] * a[3], b[2] * b[3]))

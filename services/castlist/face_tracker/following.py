@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from castlist.face_tracker.crops import face_crop, torso_crop
+from castlist.face_tracker.crops import backdrop, face_crop, torso_crop
 from castlist.face_tracker.detection import Detection, FaceDetector
 from castlist.face_tracker.klt import Points
-from castlist_core.media.boxes import overlap
 from castlist_core.media.picture import Picture
-from castlist_core.records.arrays import Floats
+from castlist_core.records.arrays import Floats, Image
 from castlist_core.settings import TrackerSettings
 
 _TORSO_EVERY = 4  # detections
@@ -32,6 +31,8 @@ class Face:
     points: Points
     looks: list[Look] = field(default_factory=list)
     torsos: list[bytes] = field(default_factory=list)
+    backdrops: list[Image] = field(default_factory=list)
+    """The whole picture at its first detection, and at its latest."""
     scores: list[float] = field(default_factory=list)
     detected_at: float = 0.0
     vouched: int = 0
@@ -62,10 +63,11 @@ def follow_faces(
             for index, face in enumerate(active):
                 if index not in links and (fine or not _is_small(face, picture, settings)):
                     face.missed = True
-            for detection in _newcomers(detections, links.values(), settings):
-                links[len(active)] = detection
-                active.append(Face(Points.on(detection.box)))
-                faces.append(active[-1])
+            for detection in detections:
+                if detection.score >= settings.start_score and detection not in links.values():
+                    links[len(active)] = detection
+                    active.append(Face(Points.on(detection.box)))
+                    faces.append(active[-1])
         for index, face in enumerate(active):
             _record(face, time, picture, links.get(index), settings)
         before = picture
@@ -80,9 +82,16 @@ def _carry(face: Face, before: Picture, after: Picture) -> None:
     face.lost |= followed is None
 
 
-def _link(active: Sequence[Face], detections: Sequence[Detection], settings: TrackerSettings) -> dict[int, Detection]:
+def _link(
+    active: Sequence[Face], detections: Sequence[Detection], settings: TrackerSettings
+) -> dict[int, Detection]:
     """Each face's detection, best agreement first. Two faces of one frame are never joined."""
-    pairs = [(face.points.agreement(d.box), f, i) for f, face in enumerate(active) for i, d in enumerate(detections)]
+    pairs = [
+        (face.points.agreement(detection.box), f, d)
+        for f, face in enumerate(active)
+        for d, detection in enumerate(detections)
+        if abs(np.log(detection.box[3] / face.points.box[3])) < np.log(settings.max_growth)
+    ]
     links: dict[int, int] = {}
     for agreement, face, detection in sorted(pairs, reverse=True):
         if agreement >= settings.min_agreement and face not in links and detection not in links.values():
@@ -90,18 +99,13 @@ def _link(active: Sequence[Face], detections: Sequence[Detection], settings: Tra
     return {face: detections[detection] for face, detection in links.items()}
 
 
-def _newcomers(
-    detections: Sequence[Detection], linked: Iterable[Detection], settings: TrackerSettings
-) -> list[Detection]:
-    taken = [detection.box for detection in linked]
-    strong = (detection for detection in detections if detection.score >= settings.start_score)
-    return [detection for detection in strong if all(overlap(detection.box, box) < 0.5 for box in taken)]
-
-
-def _record(face: Face, time: float, picture: Picture, detection: Detection | None, settings: TrackerSettings) -> None:
+def _record(
+    face: Face, time: float, picture: Picture, detection: Detection | None, settings: TrackerSettings
+) -> None:
     if detection:
         if len(face.scores) % _TORSO_EVERY == 0 and (torso := torso_crop(picture, detection.box)):
             face.torsos.append(torso)
+        face.backdrops[1:] = [backdrop(picture)]
         face.scores.append(detection.score)
         face.points, face.detected_at, face.missed, face.lost = Points.on(detection.box), time, False, False
     box = face.points.box

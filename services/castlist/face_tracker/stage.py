@@ -28,7 +28,9 @@ def track_faces(event: SegmentCut, store: Store, models: ModelFolder) -> Iterato
     keys, index = PictureKeys(event.run), event.segment.index
     if not store.has(keys.speaking[index]) and not store.has(keys.crops[index]):
         clip = store.read(keys.clips[index], Clip)
-        detector: FaceDetector = YuNet(models) if event.run.inputs.pack is Pack.STANDARD else BlazeFace(models)
+        detector: FaceDetector = (
+            YuNet(models) if event.run.inputs.pack is Pack.STANDARD else BlazeFace(models)
+        )
         ends = [shot.end for shot in clip.shots]
         faces: list[Face] = []
         for shot, pictures in groupby(pictures_of(clip), lambda look: bisect.bisect(ends, look[0])):
@@ -48,6 +50,7 @@ def _track(name: str, face: Face, display: Display) -> Track:
         times=np.array([look.time for look in face.looks]),
         boxes=boxes.astype(np.float32),
         scores=np.array([look.detection.score if look.detection else 0 for look in face.looks], np.float32),
+        backdrops=np.array([face.backdrops[0], face.backdrops[-1]]),
     )
 
 

@@ -22,7 +22,9 @@ class YuNet:
     def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
         scale = _SIDE * (2 if fine else 1) / max(picture.width, picture.height)
         width, height = even(picture.width * scale), even(picture.height * scale)
-        padded = cv2.copyMakeBorder(picture.whole(width, height), 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+        padded = cv2.copyMakeBorder(
+            picture.whole(width, height), 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT
+        )
         shape = Pictures(1, padded.shape[0], padded.shape[1], "NCHW")
         outputs = load_network(self._models, YUNET, shape, exact=False)(padded[None])
         found = []
@@ -34,5 +36,7 @@ class YuNet:
                 centre, size = corner + boxes[cell, :2], np.exp(boxes[cell, 2:])
                 box = np.concatenate([centre - size / 2, size])
                 marks = corner + points[cell].reshape(5, 2)
-                found.append(Detection(box * stride / scale, marks * stride / scale, math.sqrt(squared[cell])))
+                found.append(
+                    Detection(box * stride / scale, marks * stride / scale, math.sqrt(squared[cell]))
+                )
         return strongest(found)

@@ -55,7 +55,9 @@ def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inpu
     name = _checked_name(submitted.video)
     video = Input(key=submitted.video.key, name=name, identity=identify(store, submitted.video.key, name))
     if submitted.script and not submitted.subtitles:
-        raise RefusedInput(_checked_name(submitted.script), "a script has no times, so it needs subtitles too")
+        raise RefusedInput(
+            _checked_name(submitted.script), "a script has no times, so it needs subtitles too"
+        )
     keys = EpisodeKeys.of(submitted)
     models = [file.sha256 for file in PACKS[model_pack]]
     return Inputs(
@@ -73,7 +75,7 @@ def _kept_text(upload: Upload, keys: EpisodeKeys, store: Store) -> Input:
     """The run's own copy, so that the producer may replace the file at once."""
     name = _checked_name(upload)
     if input_info(store, upload.key, name).size > MAX_TEXT_BYTES:
-        raise RefusedInput(name, f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for text")
+        raise RefusedInput(name, f"larger than the {MAX_TEXT_BYTES // 2**20} MiB allowed for text")
     content = store.get(upload.key)
     identity = digest(content)
     store.put(keys.text_input(identity), content)

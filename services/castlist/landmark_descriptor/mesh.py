@@ -10,7 +10,7 @@ from castlist_core.records.arrays import Floats, Image
 
 _SIDE = 192
 _MARGIN = 1.35  # the model's square, in faces
-_VERTICES = [33, 133, 362, 263, 98, 1, 327, 61, 291, 13, 14, 152, 10]  # in the order of Landmark
+_VERTICES = [33, 133, 362, 263, 98, 1, 327, 61, 291]  # in the order of Landmark
 
 
 class FaceMesh:
@@ -27,5 +27,7 @@ class FaceMesh:
         vertices, presence = self._network(inner[None])
         if presence.item() < self._lock:
             return np.full((len(_VERTICES), 2), np.nan, np.float32)
-        points: Floats = (vertices.reshape(-1, 3)[_VERTICES, :2] / _SIDE * (side - 2 * border) + border) / side
+        points: Floats = (
+            vertices.reshape(-1, 3)[_VERTICES, :2] / _SIDE * (side - 2 * border) + border
+        ) / side
         return points

@@ -29,8 +29,12 @@ class Parts:
         nine = found * _SIDE * 2 if locked else _homogeneous(_NINE) @ to_crop
         centres = np.concatenate([nine, nine[np.array(_DERIVED)].mean(axis=1)])
         samples = (centres[:, None] + _CIRCLE @ to_crop[:2]).astype(np.float32)
-        grey = cv2.resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (_SIDE * 2,) * 2, interpolation=cv2.INTER_AREA)
-        return cv2.remap(grey, samples[..., 0], samples[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        grey = cv2.resize(
+            cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (_SIDE * 2,) * 2, interpolation=cv2.INTER_AREA
+        )
+        return cv2.remap(
+            grey, samples[..., 0], samples[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
 
     def describe(self, patches: Sequence[Image]) -> Floats:
         parts = np.array(patches, np.float32)

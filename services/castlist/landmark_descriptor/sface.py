@@ -27,7 +27,7 @@ class SFace:
 
     def describe(self, patches: Sequence[Image]) -> Floats:
         network = load_network(self._models, SFACE, Pictures(_BATCH, _SIDE, _SIDE, "NCHW"), exact=False)
-        padded = np.array([*patches, *patches[:1] * (-len(patches) % _BATCH)])
+        padded = np.array([*patches, *[patches[0]] * (-len(patches) % _BATCH)])
         batches = [network(batch)[0].copy() for batch in padded.reshape(-1, _BATCH, _SIDE, _SIDE, 3)]
         return np.concatenate(batches)[: len(patches)]
 

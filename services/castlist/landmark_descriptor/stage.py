@@ -16,7 +16,7 @@ from castlist_core.keys import PictureKeys
 from castlist_core.media.jpeg import from_jpeg, to_jpeg
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.arrays import Floats, Image
-from castlist_core.records.faces import Crops, Description, Descriptions, Track, TrackCrops, Tracks
+from castlist_core.records.faces import Crops, Description, Descriptions, Landmark, Track, TrackCrops, Tracks
 from castlist_core.settings import PICTURE, Pack
 from castlist_core.store import Store
 
@@ -34,7 +34,7 @@ class Identity(Protocol):
 
 
 def describe_faces(event: FacesTracked, store: Store, models: ModelFolder) -> Iterator[FacesDescribed]:
-    """Find the landmarks in every look, and describe each track's best views and its clothing."""
+    """Find the landmarks at every detection, and describe each track's best views and its clothing."""
     keys, index = PictureKeys(event.run), event.segment.index
     if not store.has(keys.descriptions[index]):
         tracks = store.read(keys.tracks[index], Tracks).tracks
@@ -51,10 +51,14 @@ def describe_faces(event: FacesTracked, store: Store, models: ModelFolder) -> It
 def _describe(
     tracks: Sequence[Track], crops: Sequence[TrackCrops], mesh: FaceMesh, identity: Identity
 ) -> tuple[Description, ...]:
-    landmarks = [np.array([mesh.landmarks(_rgb(face)) for face in track.faces]) for track in crops]
+    landmarks = [_landmarks(*track, mesh) for track in zip(tracks, crops, strict=True)]
     views = [best_views(*track, PICTURE.descriptor) for track in zip(tracks, crops, landmarks, strict=True)]
     faces = identity.describe(
-        [identity.patch(_rgb(c.faces[view.look]), view) for c, own in zip(crops, views, strict=True) for view in own]
+        [
+            identity.patch(_rgb(c.faces[view.look]), view)
+            for c, own in zip(crops, views, strict=True)
+            for view in own
+        ]
     )
     faces /= np.linalg.norm(faces, axis=1, keepdims=True) + 1e-9
     by_track = np.split(faces.astype(np.float16), np.cumsum([len(own) for own in views])[:-1])
@@ -68,6 +72,13 @@ def _describe(
         )
         for number, own in enumerate(views)
     )
+
+
+def _landmarks(track: Track, crops: TrackCrops, mesh: FaceMesh) -> Floats:
+    landmarks = np.full((len(track.times), len(Landmark), 2), np.nan, np.float32)
+    for look in np.flatnonzero(track.scores):
+        landmarks[look] = mesh.landmarks(_rgb(crops.faces[look]))
+    return landmarks
 
 
 def _rgb(jpeg: bytes) -> Image:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from castlist_core.records.arrays import Floats
-from castlist_core.records.faces import Landmark, Track, TrackCrops
+from castlist_core.records.faces import Track, TrackCrops, five_points
 from castlist_core.settings import DescriptorSettings
 
 _FULL_PIXELS = 80.0  # a larger face is no easier to recognise
@@ -22,29 +22,23 @@ class View:
     quality: float
 
 
-def best_views(track: Track, crops: TrackCrops, landmarks: Floats, settings: DescriptorSettings) -> list[View]:
+def best_views(
+    track: Track, crops: TrackCrops, landmarks: Floats, settings: DescriptorSettings
+) -> list[View]:
     """The best look of each stretch of the track, so that the views differ."""
     locked = ~np.isnan(landmarks[:, 0, 0])
-    points = np.where(locked[:, None, None], _five_points(landmarks), crops.points)
-    detected = track.scores > 0
-    score = np.interp(track.times, track.times[detected], track.scores[detected])
-    quality = np.where(locked, 1, _UNLOCKED) * score * _frontality(points) * np.minimum(crops.pixels / _FULL_PIXELS, 1)
+    points = five_points(landmarks, crops)
+    size = np.minimum(crops.pixels / _FULL_PIXELS, 1)
+    quality = np.where(locked, 1, _UNLOCKED) * track.scores * _frontality(points) * size
     quality = np.nan_to_num(quality, nan=-1)
     wanted = (track.times[-1] - track.times[0]) / settings.seconds_per_view
     count = min(int(np.clip(round(wanted), settings.min_views, settings.max_views)), len(quality))
     looks = (int(part[quality[part].argmax()]) for part in np.array_split(np.arange(len(quality)), count))
-    return [View(look, points[look], landmarks[look], float(quality[look])) for look in looks if quality[look] >= 0]
-
-
-def _five_points(landmarks: Floats) -> Floats:
-    def mean(*marks: Landmark) -> Floats:
-        centre: Floats = landmarks[:, list(marks)].mean(axis=1)
-        return centre
-
-    left_eye = mean(Landmark.LEFT_EYE_OUTER, Landmark.LEFT_EYE_INNER)
-    right_eye = mean(Landmark.RIGHT_EYE_OUTER, Landmark.RIGHT_EYE_INNER)
-    rest = (mean(mark) for mark in (Landmark.NOSE_TIP, Landmark.MOUTH_LEFT, Landmark.MOUTH_RIGHT))
-    return np.stack([left_eye, right_eye, *rest], axis=1)
+    return [
+        View(look, points[look], landmarks[look], float(quality[look]))
+        for look in looks
+        if quality[look] >= 0
+    ]
 
 
 def _frontality(points: Floats) -> Floats:

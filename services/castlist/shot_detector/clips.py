@@ -52,7 +52,9 @@ class ClipCutter:
         )
 
     def _looks(self, shots: Sequence[Span]) -> list[Coded]:
-        shown = sorted((coded for coded in self._reel.held if coded.time is not None), key=lambda c: c.time or 0)
+        shown = sorted(
+            (coded for coded in self._reel.held if coded.time is not None), key=lambda c: c.time or 0
+        )
         times = np.array([coded.time for coded in shown])
         return [shown[i] for shot in shots for i in looks_in(shot, times, self._settings.looks_per_second)]
 
@@ -87,7 +89,7 @@ class _Reencoder:
             colorspace=source.colorspace,
             color_range=av.video.reformatter.ColorRange.JPEG,
         )
-        self._jpeg = cast(av.VideoCodecContext, av.CodecContext.create("mjpeg", "w"))
+        self._jpeg = av.CodecContext.create("mjpeg", "w")
         self._jpeg.width, self._jpeg.height, self._jpeg.pix_fmt = source.width, source.height, "yuvj420p"
         self._jpeg.time_base, self._jpeg.thread_count = Fraction(1), 1
         self._jpeg.qmin = self._jpeg.qmax = 3
@@ -100,7 +102,9 @@ class _Reencoder:
             coded = next(packets, None)
             if coded:
                 self.next_number = coded.number + 1
-            for frame in self._decoder.decode(coded.number, coded.content) if coded else self._decoder.flush():
+            for frame in (
+                self._decoder.decode(coded.number, coded.content) if coded else self._decoder.flush()
+            ):
                 if look := wanted.pop(cast(int, frame.pts), None):
                     encoded.append(replace(look, content=self._as_jpeg(frame)))
             if not coded:

@@ -8,6 +8,7 @@ import av
 
 _JUMP_SECONDS = 10.0  # FFmpeg's own threshold for a discontinuity in a broadcast stream
 _REORDER_SECONDS = 1.0
+_DISCONTINUOUS = 0x200  # AVFMT_TS_DISCONT: the container allows timestamps to jump
 
 
 class StreamClock:
@@ -17,7 +18,7 @@ class StreamClock:
         assert stream.time_base
         self._tick = float(stream.time_base)
         self._packet_seconds = packet_seconds
-        self._may_jump = bool(stream.container.format.flags & av.format.Flags.ts_discont.value)
+        self._may_jump = bool(stream.container.format.flags & _DISCONTINUOUS)
         self._shift = 0.0
         self._expected: float | None = None
 

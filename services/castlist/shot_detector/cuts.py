@@ -62,13 +62,16 @@ class CutFinder:
 
     def _judge_next(self) -> None:
         at, frame = self._next, self._frames[self._next]
-        if at and (self._is_cut(at) or self._ends_fade(at)):
+        if at and self._is_cut(at):
             self._close_dissolve()
-            self._cut(frame.time)
+            self.cuts.append(frame.time)
+        elif at and self._ends_fade(at):
+            self._close_dissolve()
+            self._add_gradual(frame.time)
         elif (residual := self._blend_residual(at)) is not None:
             self._blend = min(self._blend or (math.inf, 0.0), (residual, frame.time))
             self._blend_seen = frame.time
-        elif frame.time - self._blend_seen > self._settings.min_shot_seconds:
+        elif frame.time - self._blend_seen > self._settings.gradual_seconds:
             self._close_dissolve()
         self.settled = self._blend[1] if self._blend else frame.time
         if at < self._reach:
@@ -81,15 +84,22 @@ class CutFinder:
         change = frames[at].change
         if change < settings.min_distance:
             return False
-        around = [i for i in range(at - _NEIGHBOURS, at + _NEIGHBOURS + 1) if 0 < i < len(frames) and i != at]
+        left = [frames[i].change for i in range(max(at - _NEIGHBOURS, 0), at)]
+        right = [frames[i].change for i in range(at + 1, min(at + _NEIGHBOURS + 1, len(frames)))]
         # The second largest: the largest may be the other end of a very short shot.
-        motion = sorted([0.0, 0.0, *(frames[i].change for i in around)])[-2]
+        motion = sorted([0.0, *left, *right])[-2]
+        last, this = frames[at - 1], frames[at]
+        fading = last.blank or this.blank
+        if not fading and _correlation(last.thumbnail, this.thumbnail) < settings.unrelated_correlation:
+            motion = min(motion, max(left), max(right, default=0.0))
         if change < settings.contrast * motion:
             return False
         before = range(max(at - settings.flash_frames - 1, 0), at)
         after = range(at, min(at + settings.flash_frames + 1, len(frames)))
         pairs = [(frames[a].thumbnail, frames[b].thumbnail) for a in before for b in after]
-        return all(_distance(a, b) > change / 2 and _correlation(a, b) < settings.max_correlation for a, b in pairs)
+        return all(
+            _distance(a, b) > change / 2 and _correlation(a, b) < settings.max_correlation for a, b in pairs
+        )
 
     def _ends_fade(self, at: int) -> bool:
         """The first picture after a blank one, unless it is the video's first or a flash came between."""
@@ -126,11 +136,11 @@ class CutFinder:
 
     def _close_dissolve(self) -> None:
         if self._blend:
-            self._cut(self._blend[1])
+            self._add_gradual(self._blend[1])
             self._blend = None
 
-    def _cut(self, time: float) -> None:
-        if time - (self.cuts[-1] if self.cuts else 0.0) >= self._settings.min_shot_seconds:
+    def _add_gradual(self, time: float) -> None:
+        if time - (self.cuts[-1] if self.cuts else 0.0) >= self._settings.gradual_seconds:
             self.cuts.append(time)
 
 

@@ -3,6 +3,7 @@
 import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -34,7 +35,9 @@ class Footage:
 
 
 class Scanner:
-    def __init__(self, container: InputContainer, name: str, models: ModelFolder, settings: PictureSettings) -> None:
+    def __init__(
+        self, container: InputContainer, name: str, models: ModelFolder, settings: PictureSettings
+    ) -> None:
         self._container = container
         self._name = name
         self._settings = settings.segments
@@ -43,8 +46,9 @@ class Scanner:
         self._finder = CutFinder(settings.cuts)
         self._cutter = ClipCutter(self._reel, codec_of(self._picture), settings.segments)
         sound = container.streams.best("audio")
-        audible = isinstance(sound, av.AudioStream) and sound.codec_context
-        self._sound = Soundtrack(sound, SpeechDetector(models)) if audible else None
+        self._sound: Soundtrack | None = None
+        if isinstance(sound, av.AudioStream) and sound.codec_context:
+            self._sound = Soundtrack(sound, SpeechDetector(models))
         self._segments: list[Segment] = []
         self._last_stamp = 0.0  # where any stream's packets end, on the container's clock
 
@@ -88,7 +92,7 @@ class Scanner:
     def _start(self) -> float:
         return self._segments[-1].end if self._segments else 0.0
 
-    def _packets(self) -> Iterator[av.Packet]:
+    def _packets(self) -> Iterator["av.Packet[Any]"]:
         try:
             for packet in self._container.demux():
                 if packet.size:

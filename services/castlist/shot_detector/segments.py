@@ -10,7 +10,9 @@ from castlist_core.records.base import Span
 from castlist_core.settings import SegmentSettings
 
 
-def segment_end(start: float, cuts: Sequence[float], settled: float, settings: SegmentSettings) -> float | None:
+def segment_end(
+    start: float, cuts: Sequence[float], settled: float, settings: SegmentSettings
+) -> float | None:
     """Where the segment that begins at `start` ends, once the cuts found so far decide it."""
     limit = start + settings.max_seconds
     first = bisect.bisect_left(cuts, start + settings.min_seconds)

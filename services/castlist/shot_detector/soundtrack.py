@@ -38,7 +38,7 @@ class Soundtrack:
             self.heard_until = time
         for frame in frames:
             for mono in self._resampled(frame):
-                self._pieces.append((self.heard_until, np.frombuffer(mono.planes[0], np.int16, mono.samples)))
+                self._pieces.append((self.heard_until, mono.to_ndarray()[0].astype(np.int16)))
                 self.heard_until += mono.samples / SAMPLE_RATE
 
     def cut(self, origin: float, end: float) -> Sound:
@@ -55,7 +55,9 @@ class Soundtrack:
                 later.append((time, piece))
         self._pieces = later
         self._speech.append(self._detector.probabilities(samples).astype(np.float16))
-        return Sound(samples=samples, speech=SpeechActivity(start=first * SPEECH_STEP, probability=self._speech[-1]))
+        return Sound(
+            samples=samples, speech=SpeechActivity(start=first * SPEECH_STEP, probability=self._speech[-1])
+        )
 
     def speech(self) -> SpeechActivity:
         """Of everything that has been cut."""

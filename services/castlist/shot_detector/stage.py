@@ -20,7 +20,9 @@ def detect_shots(event: RunStarted, store: Store, models: ModelFolder) -> Iterat
     run, keys = event.run, PictureKeys(event.run)
     analysed = set(store.keys(keys.speaking.prefix))
     scan = store.find(keys.scan, Scan)
-    waiting = [segment for segment in scan.segments if keys.speaking[segment.index] not in analysed] if scan else []
+    waiting = (
+        [segment for segment in scan.segments if keys.speaking[segment.index] not in analysed] if scan else []
+    )
     if scan and all(store.has(keys.clips[segment.index]) for segment in waiting):
         yield [SegmentCut(run=run, segment=segment, expected_seconds=scan.seconds) for segment in waiting]
     else:

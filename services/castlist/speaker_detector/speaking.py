@@ -2,21 +2,26 @@
 
 import numpy as np
 
-from castlist.speaker_detector.lips import lip_gap, local_mean
+from castlist.speaker_detector.lips import LipMotion
 from castlist_core.records.arrays import Floats
 from castlist_core.records.faces import Speaking
 from castlist_core.records.footage import SpeechActivity
 from castlist_core.settings import SpeakerSettings
 
-_STILL = 0.002  # face heights: the mesh's own jitter, under which less motion means nothing
-_MAX_ODDS = 2.0
+_NOISE = 0.003  # the change that JPEG alone causes in a patch
+_MAX_ODDS = 4.0
 
 
 def score_speaking(
-    times: Floats, landmarks: Floats, speech: SpeechActivity | None, settings: SpeakerSettings
+    times: Floats, motion: LipMotion, speech: SpeechActivity | None, settings: SpeakerSettings
 ) -> Speaking:
-    motion = local_mean(times, np.abs(np.diff(lip_gap(landmarks))), settings.window_seconds)
-    odds = np.nan_to_num(np.log((motion + _STILL) / (settings.lip_motion + _STILL))).clip(-_MAX_ODDS, _MAX_ODDS)
+    steps = (
+        settings.mouth_weight * np.log(motion.mouth + _NOISE)
+        - settings.nose_weight * np.log(motion.nose + _NOISE)
+        + settings.bias
+    )
+    near = np.abs(times[:, None] - (times[1:] + times[:-1]) / 2) <= settings.window_seconds / 2
+    odds = (near @ steps / near.sum(axis=1).clip(min=1)).clip(-_MAX_ODDS, _MAX_ODDS)
     heard = speech.at(times) > 0.5 if speech else np.ones(len(times), bool)
     states = np.select([~heard | (odds < -settings.speaking_odds), odds > settings.speaking_odds], [-1, 1], 0)
     return Speaking(odds=odds.astype(np.float32), states=states.astype(np.int8))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from castlist.speaker_detector.lips import lip_motion
 from castlist.speaker_detector.speaking import score_speaking
 from castlist_core.events import FacesDescribed, SpeechDetected
 from castlist_core.keys import PictureKeys
-from castlist_core.records.faces import Descriptions, SpeakingScores, Tracks
+from castlist_core.records.faces import Crops, Descriptions, SpeakingScores, Tracks, five_points
 from castlist_core.records.footage import Sound
 from castlist_core.settings import PICTURE
 from castlist_core.store import Store
@@ -18,9 +19,15 @@ def detect_speakers(event: FacesDescribed, store: Store) -> Iterator[SpeechDetec
         tracks = store.read(keys.tracks[index], Tracks).tracks
         descriptions = store.read(keys.descriptions[index], Descriptions).tracks
         sound = store.find(keys.sounds[index], Sound)
+        crops = store.read(keys.crops[index], Crops).tracks
         scores = (
-            score_speaking(track.times, description.landmarks, sound.speech if sound else None, PICTURE.speaker)
-            for track, description in zip(tracks, descriptions, strict=True)
+            score_speaking(
+                track.times,
+                lip_motion(track.times, own.faces, five_points(description.landmarks, own)),
+                sound.speech if sound else None,
+                PICTURE.speaker,
+            )
+            for track, own, description in zip(tracks, crops, descriptions, strict=True)
         )
         store.write(keys.speaking[index], SpeakingScores(tracks=tuple(scores)))
     yield SpeechDetected(run=event.run, segment=event.segment)

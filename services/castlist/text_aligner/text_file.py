@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from castlist_core.errors import RefusedInput
-
-MAX_TEXT_BYTES = 8 * 2**20
-"""About thirty times a feature film's screenplay. Anything larger is the wrong file."""
+from castlist_core.settings import MAX_TEXT_BYTES
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 import av
 from av import VideoCodecContext, VideoFrame
@@ -28,7 +28,7 @@ class Decoder:
         self._context = context
 
     def decode(self, number: int, content: bytes, *, skippable: bool = False) -> list[VideoFrame]:
-        packet: av.Packet[av.VideoStream] = av.Packet(len(content))
+        packet: av.Packet[Any] = av.Packet(len(content))
         packet.update(content)  # unlike Packet(content), this has the padding that decoders read into
         packet.pts = number
         self._context.skip_frame = "NONREF" if skippable else "DEFAULT"

@@ -1,6 +1,7 @@
 """A decoded frame, of which only the parts that are asked for are converted."""
 
 from collections.abc import Callable
+from typing import cast
 
 import cv2
 import numpy as np
@@ -71,7 +72,7 @@ def planar(frame: VideoFrame) -> VideoFrame:
 
 def plane_array(plane: VideoPlane) -> Image:
     """(height, width) view of an 8-bit plane."""
-    return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
+    return np.ndarray((plane.height, plane.width), np.uint8, cast(bytes, plane), strides=(plane.line_size, 1))
 
 
 def even(length: float) -> int:

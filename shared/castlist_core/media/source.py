@@ -12,7 +12,9 @@ from castlist_core.errors import RefusedInput
 from castlist_core.records.footage import Codec
 
 # Only containers that hold their own media. Playlists and concat lists would open other files or addresses.
-_CONTAINERS = "mov,matroska,mpegts,mpeg,mxf,avi,asf,flv,ogg,dv,gxf,wtv,nut,rm,ivf,yuv4mpegpipe,wav,mp3,flac,aac"
+_CONTAINERS = (
+    "mov,matroska,mpegts,mpeg,mxf,avi,asf,flv,ogg,dv,gxf,wtv,nut,rm,ivf,yuv4mpegpipe,wav,mp3,flac,aac"
+)
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
 
 MAX_PIXELS = 8192 * 4352
@@ -21,16 +23,22 @@ MAX_PIXELS = 8192 * 4352
 @contextmanager
 def open_source(file: BinaryIO, name: str) -> Iterator[InputContainer]:
     try:
-        container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace", buffer_size=1 << 18)
+        container = av.open(
+            file, "r", container_options=_OPTIONS, metadata_errors="replace", buffer_size=1 << 18
+        )
     except av.FFmpegError as error:
-        raise RefusedInput(name, "it is not a video that can be read, or its start or index is missing") from error
+        raise RefusedInput(
+            name, "it is not a video that can be read, or its start or index is missing"
+        ) from error
     with container:
         yield container
 
 
 def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
     """The largest moving picture. Cover art is none."""
-    streams = [stream for stream in container.streams.video if Disposition.attached_pic not in stream.disposition]
+    streams = [
+        stream for stream in container.streams.video if Disposition.attached_pic not in stream.disposition
+    ]
     if not streams:
         raise RefusedInput(name, "it has no picture")
     decodable = [stream for stream in streams if stream.codec_context and stream.width]

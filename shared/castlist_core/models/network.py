@@ -12,7 +12,7 @@ from castlist_core.records.arrays import Floats, Image
 
 # OpenVINO's converter reports its own import over the network. The runtime does without it.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
-import openvino as ov
+import openvino as ov  # noqa: E402
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class Network:
 
     def __call__(self, *inputs: Image | Floats) -> Sequence[Floats]:
         """The outputs in the model's order, valid until the next call."""
-        outputs: Sequence[Floats] = self._request.infer(inputs, share_inputs=True, share_outputs=True).to_tuple()
+        outputs: Sequence[Floats] = self._request.infer(
+            inputs, share_inputs=True, share_outputs=True
+        ).to_tuple()
         return outputs
 
 

@@ -6,7 +6,9 @@ second at which a track is sampled.
 
 from enum import IntEnum
 
-from castlist_core.records.arrays import Floats, Integers
+import numpy as np
+
+from castlist_core.records.arrays import Floats, Image, Integers
 from castlist_core.records.base import Record, Stored
 
 
@@ -19,6 +21,8 @@ class Track(Record):
     """(looks, 4) x, y, width and height, as fractions of the displayed picture."""
     scores: Floats
     """(looks,) the detector's score; 0 where KLT points carried the face."""
+    backdrops: Image
+    """(2, 9, 16, 3) the whole picture, in BGR, where the track begins and where it ends."""
 
 
 class Tracks(Stored):
@@ -41,7 +45,7 @@ class Crops(Stored):
 
 
 class Landmark(IntEnum):
-    """The nine points of Everingham et al., then those that measure the mouth. Sides are the viewer's."""
+    """The nine points of Everingham et al. Sides are the viewer's."""
 
     LEFT_EYE_OUTER = 0
     LEFT_EYE_INNER = 1
@@ -52,15 +56,19 @@ class Landmark(IntEnum):
     RIGHT_NOSTRIL = 6
     MOUTH_LEFT = 7
     MOUTH_RIGHT = 8
-    UPPER_LIP = 9
-    LOWER_LIP = 10
-    CHIN = 11
-    FOREHEAD = 12
+
+
+def five_points(landmarks: Floats, crops: TrackCrops) -> Floats:
+    """(looks, 5, 2) eyes, nose and mouth corners: the mesh's where it locks, else the detector's, or NaN."""
+    eyes = landmarks[:, : Landmark.RIGHT_EYE_OUTER + 1].reshape(-1, 2, 2, 2).mean(axis=2)
+    rest = landmarks[:, [Landmark.NOSE_TIP, Landmark.MOUTH_LEFT, Landmark.MOUTH_RIGHT]]
+    points = np.concatenate([eyes, rest], axis=1)
+    return np.where(np.isnan(points), crops.points, points)
 
 
 class Description(Record):
     landmarks: Floats
-    """(looks, Landmark, 2) as fractions of the crop; NaN where the mesh does not lock."""
+    """(looks, Landmark, 2) as fractions of the crop; NaN except at detections where the mesh locks."""
     views: Integers
     """(views,) the looks that were described."""
     faces: Floats
@@ -77,7 +85,7 @@ class Descriptions(Stored):
 
 class Speaking(Record):
     odds: Floats
-    """(looks,) log odds, from the mouth alone, that the face is talking; 0 where it cannot be seen."""
+    """(looks,) log odds, from the mouth alone, that the face is talking; 0 where there is no telling."""
     states: Integers
     """(looks,) with the sound as well: 1 speaking, -1 silent, 0 no answer."""
 

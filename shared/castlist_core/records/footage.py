@@ -1,7 +1,5 @@
 """What the shot-detector stores."""
 
-import numpy as np
-
 from castlist_core.records.arrays import Flags, Floats, Integers
 from castlist_core.records.base import Record, Span, Stored
 from castlist_core.records.runs import Segment
@@ -56,8 +54,8 @@ class SpeechActivity(Record):
     """(steps,) that someone speaks, every SPEECH_STEP seconds."""
 
     def at(self, times: Floats) -> Floats:
-        centres = self.start + (np.arange(len(self.probability)) + 0.5) * SPEECH_STEP
-        return np.interp(times, centres, self.probability)
+        steps = ((times - self.start) / SPEECH_STEP).astype(int).clip(0, len(self.probability) - 1)
+        return self.probability[steps].astype(float)
 
 
 class Sound(Stored):

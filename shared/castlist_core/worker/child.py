@@ -78,7 +78,9 @@ class Child:
         if self._running and not self._running[0].is_alive():
             self.stop()
         if not self._running:
-            context = multiprocessing.get_context("spawn")  # neither kafka-python nor OpenVINO survives a fork
+            context = multiprocessing.get_context(
+                "spawn"
+            )  # neither kafka-python nor OpenVINO survives a fork
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs, self._store), daemon=True)
             process.start()

@@ -105,7 +105,9 @@ class Worker:
         key = f"{keys.ATTEMPTS}{stage.service}/{keys.digest(message.value)}"
         attempts = self._store.find(key, _Attempts) or _Attempts()
         ending = Ending(Outcome.FAULT, attempts.reason)
-        while ending.outcome in (Outcome.FAULT, Outcome.OUTAGE) and attempts.started < self._patience.attempts:
+        while (
+            ending.outcome in (Outcome.FAULT, Outcome.OUTAGE) and attempts.started < self._patience.attempts
+        ):
             ending = self._attempt(stage, event, key, attempts)
             if ending.outcome is Outcome.FAULT:
                 attempts = _Attempts(started=attempts.started + 1, reason=ending.reason)
@@ -162,4 +164,6 @@ def _giving_up(service: Service, event: Event, message: Message, ending: Ending)
 
 
 def _dead_letter(service: Service, message: Message, reason: str) -> DeadLetter:
-    return DeadLetter(service=service, reason=reason[:_MAX_REASON], source=message.topic, original=message.value)
+    return DeadLetter(
+        service=service, reason=reason[:_MAX_REASON], source=message.topic, original=message.value
+    )

@@ -1,0 +1,63 @@
+"""What the benchmarks share: the reels, their scorer, and clocks."""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+
+ROOT = Path(__file__).parent.parent
+MODELS = ROOT / ".models"
+SHARED = ROOT.parent / "shared"
+REELS = SHARED / "data" / "reels"
+
+
+@dataclass(frozen=True)
+class Reel:
+    """A folder with a video, subtitles, a script and `truth.json`."""
+
+    folder: Path
+
+    def file(self, role: str) -> Path:
+        return next(self.folder.glob(f"{role}.*"))
+
+    def command(self, out: Path, *options: str | Path) -> list[str | Path]:
+        text: list[str | Path] = ["--subtitles", self.file("subtitles"), "--script", self.file("script")]
+        name: list[str | Path] = [sys.executable, "-m", "castlist", "name", self.file("video")]
+        return [*name, *text, "--models", MODELS, "--out", out, *options]
+
+    def score(self, names: Path) -> dict[str, float]:
+        scorer = SHARED / "tools" / "score_names.py"
+        return json.loads(subprocess.check_output([sys.executable, scorer, self.file("truth"), names]))
+
+
+def reels() -> list[Reel]:
+    if not REELS.is_dir():
+        raise SystemExit(f"Skipped: the reels are not ours to ship, and are not in {REELS}.")
+    return [Reel(folder) for folder in sorted(REELS.iterdir())]
+
+
+def decode_seconds(video: Path) -> float:
+    """CPU time of one plain decode of the picture, on one thread."""
+    started = time.process_time()
+    with av.open(video) as container:
+        container.streams.video[0].thread_count = 1
+        for _ in container.decode(video=0):
+            pass
+    return time.process_time() - started
+
+
+def timed(command: list[str | Path]) -> tuple[float, float]:
+    """A command's CPU time, its children's included, and its wall time."""
+
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    cpu, wall = spent(), time.monotonic()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return spent() - cpu, time.monotonic() - wall

@@ -1,0 +1,62 @@
+"""Accuracy, and CPU time by stage, on the real reels."""
+
+import tempfile
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.measuring import MODELS, Reel, decode_seconds, reels, timed
+from castlist.app.local import RESULT_FILE, Job, name_locally
+from castlist_core.events import Event
+from castlist_core.records.runs import Service
+from castlist_core.settings import Pack
+from castlist_core.worker.child import Ending
+from castlist_core.worker.loop import Observer
+
+
+class StageTimes(Observer):
+    def __init__(self) -> None:
+        self.cpu_seconds: defaultdict[Service, float] = defaultdict(float)
+
+    def handled(self, service: Service, event: Event, ending: Ending, seconds: float) -> None:
+        self.cpu_seconds[service] += ending.cpu_seconds
+
+
+def name_reel(reel: Reel, out: Path, pack: Pack, workers: int | None = None) -> StageTimes:
+    times = StageTimes()
+    job = Job(reel.file("video"), out, reel.file("subtitles"), reel.file("script"))
+    name_locally(replace(job, pack=pack, models=MODELS, workers=workers), times)
+    return times
+
+
+def show_scores(reel: Reel, out: Path, pack: Pack) -> None:
+    scores = reel.score(out / RESULT_FILE)
+    del scores["precision_at_recall"]
+    print(
+        f"  {pack} pack: " + ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in scores.items())
+    )
+
+
+def measure(reel: Reel, scratch: Path) -> None:
+    print(reel.folder.name)
+    decode = decode_seconds(reel.file("video"))
+    cpu, wall = timed(reel.command(scratch / "two", "--workers", "2"))
+    show_scores(reel, scratch / "two", Pack.STANDARD)
+    name_reel(reel, scratch / "basic", Pack.BASIC)
+    show_scores(reel, scratch / "basic", Pack.BASIC)
+    print(f"  one decode: {decode:.1f} s")
+    print(f"  the command: {cpu:.1f} s of CPU, or {cpu / decode:.2f} decodes; {wall:.1f} s on two workers")
+    for service, seconds in name_reel(reel, scratch / "one", Pack.STANDARD, workers=1).cpu_seconds.items():
+        print(f"    {service:20} {seconds:5.1f} s {seconds / decode:5.2f} decodes")
+    same = (scratch / "one" / RESULT_FILE).read_bytes() == (scratch / "two" / RESULT_FILE).read_bytes()
+    print(f"  one worker and two give {'the same' if same else 'DIFFERENT'} names.json")
+
+
+def main() -> None:
+    for reel in reels():
+        with tempfile.TemporaryDirectory() as scratch:
+            measure(reel, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from castlist.cli import options
+from castlist.cli.options import parse_meta
+from castlist_core.errors import CastlistError, ModelUnavailable, RefusedInput
+from castlist_core.settings import Pack
+
+FAILED, REFUSED, PARTIAL = 1, 2, 3
+
+app = typer.Typer(
+    help="Put character names on the faces in TV and film, from subtitles and a script.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+models_app = typer.Typer(help="The pretrained models.", no_args_is_help=True)
+app.add_typer(models_app, name="models")
+
+
+@app.command()
+def name(
+    video: Annotated[Path, typer.Argument(readable=False, help="The episode or film.")],
+    out: options.Out,
+    script: options.Script = None,
+    subtitles: options.Subtitles = None,
+    pack: options.ModelPack = None,
+    models: options.Models = None,
+    workers: options.Workers = None,
+    series: options.Series = None,
+    episode: options.Episode = None,
+    meta: options.Meta = None,
+) -> None:
+    """Name the faces in a video, and write names.json and report.html. An interrupted run resumes."""
+    from castlist.app.local import Job, name_locally
+    from castlist.cli.terminal import progress, show_result
+
+    job = Job(
+        video=video,
+        out=out,
+        script=script,
+        subtitles=subtitles,
+        pack=pack,
+        models=models,
+        workers=workers,
+        series=series,
+        episode=episode,
+        meta=parse_meta(meta),
+    )
+    with progress() as observer:
+        result = name_locally(job, observer)
+    show_result(result, out)
+    raise typer.Exit(PARTIAL if result.status == "partial" else 0)
+
+
+@app.command()
+def demo(
+    out: options.Out = Path("castlist-demo"),
+    pack: options.ModelPack = None,
+    models: options.Models = None,
+    workers: options.Workers = None,
+) -> None:
+    """Generate a short sample episode, and name it."""
+    from castlist.app.demo import name_sample
+    from castlist.cli.terminal import progress, show_result
+
+    with progress() as observer:
+        result = name_sample(out, pack, models, workers, observer)
+    show_result(result, out)
+    raise typer.Exit(PARTIAL if result.status == "partial" else 0)
+
+
+@app.command()
+def align(
+    subtitles: Annotated[Path, typer.Option(readable=False, help="What is said, and when.")],
+    out: Annotated[Path, typer.Option(help="The JSON file to write.")],
+    script: options.Script = None,
+) -> None:
+    """Say who speaks when, without looking at a picture."""
+    from castlist.app.align import align_files
+
+    text = align_files(subtitles, script, out)
+    typer.echo(f"{len(text.turns)} turns, {text.alignment.matched:.0%} of words with a speaker: {out}")
+
+
+@models_app.command()
+def pull(
+    pack: Annotated[Pack, typer.Option(envvar="CASTLIST_PACK")] = Pack.STANDARD, models: options.Models = None
+) -> None:
+    """Download a pack's models, for an image or an offline site."""
+    from castlist_core.models.folder import ModelFolder
+
+    folder = ModelFolder.at(models)
+    folder.pull(pack)
+    typer.echo(f"The {pack} pack is in {folder.path}")
+
+
+def main() -> None:
+    try:
+        app()
+    except CastlistError as error:
+        typer.echo(f"castlist: {error}", err=True)
+        sys.exit(REFUSED if isinstance(error, RefusedInput | ModelUnavailable) else FAILED)

@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from castlist_core.settings import Pack
+
+Out = Annotated[Path, typer.Option(help="The folder for the results.")]
+Script = Annotated[
+    Path | None, typer.Option(readable=False, help="Who says what: a transcript or screenplay.")
+]
+Subtitles = Annotated[Path | None, typer.Option(readable=False, help="What is said, and when.")]
+ModelPack = Annotated[
+    Pack | None,
+    typer.Option(
+        envvar="CASTLIST_PACK", help="Default: standard, or basic if the model hub cannot be reached."
+    ),
+]
+Models = Annotated[
+    Path | None, typer.Option(envvar="CASTLIST_MODELS", help="A folder of models. Default: the user's cache.")
+]
+Workers = Annotated[
+    int | None, typer.Option(min=1, envvar="CASTLIST_WORKERS", help="Default: one for each core.")
+]
+Series = Annotated[str | None, typer.Option(envvar="CASTLIST_SERIES", help="The series' name.")]
+Episode = Annotated[
+    str | None, typer.Option(help="Your own id. Default: the video's name and a fingerprint.")
+]
+Meta = Annotated[
+    list[str] | None, typer.Option(metavar="KEY=VALUE", help="Comes back in the result. Repeatable.")
+]
+
+
+def parse_meta(pairs: list[str] | None) -> dict[str, str]:
+    for pair in pairs or ():
+        if "=" not in pair:
+            raise typer.BadParameter(f"{pair!r} is not KEY=VALUE", param_hint="--meta")
+    return dict(pair.split("=", 1) for pair in pairs or ())

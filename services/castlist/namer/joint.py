@@ -1,0 +1,152 @@
+"""The `joint` method: every track named at once, from faces, editing and text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from castlist.namer.casting import Casting, Options, cast
+from castlist.namer.context import Pairs, nearby_pairs
+from castlist.namer.faces import Likenesses, sum_by
+from castlist.namer.grouping import group_by_face
+from castlist.namer.lines import Attendance, line_evidence, scene_presence
+from castlist.namer.settings import FaceSettings, NamingSettings
+from castlist.namer.sightings import Sighting
+from castlist_core.records.arrays import Floats, Integers
+from castlist_core.records.footage import SpeechActivity
+from castlist_core.records.text import AlignedText
+
+_MAX_HOSTS = 1000  # only the largest groups can take in others, which bounds time and memory
+_MAX_MERGES = 12
+
+
+@dataclass(frozen=True)
+class Answer:
+    name: str | None
+    confidence: float
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """All that is known of each track."""
+
+    likenesses: Likenesses
+    pairs: Pairs
+    lines: Floats
+    """(tracks, names)"""
+    presence: Floats
+    """(tracks, names)"""
+    attendance: Attendance
+    heights: Floats
+    """(tracks,) of the face at its largest, as a fraction of the picture."""
+
+
+def name_jointly(
+    sightings: Sequence[Sighting],
+    text: AlignedText,
+    speech: SpeechActivity | None,
+    faces: FaceSettings,
+    settings: NamingSettings,
+) -> list[Answer]:
+    if not sightings:
+        return []
+    names = sorted({name for turn in text.turns for name in turn.speakers})
+    evidence = _Evidence(
+        likenesses=Likenesses.of(sightings),
+        pairs=nearby_pairs(sightings, settings.context),
+        lines=line_evidence(sightings, text.turns, names, speech, settings.text),
+        presence=scene_presence(sightings, text.scenes, names),
+        attendance=Attendance.of(sightings, text.turns, names, settings.text.around_seconds),
+        heights=np.array([sighting.boxes[:, 3].max() for sighting in sightings]),
+    )
+    groups = group_by_face(evidence.likenesses, evidence.pairs, faces, settings.sure_match)
+    belonging = np.ones(len(sightings))  # the probability that a track's group is really its own
+    for merges_left in range(_MAX_MERGES, -1, -1):
+        groups = _by_size(groups, evidence.likenesses.weight)
+        casting = cast(_options(groups, evidence, faces, settings))
+        hosts, probability = _merges(casting, groups, evidence.pairs, settings.join)
+        if not merges_left or (hosts == np.arange(len(hosts))).all():
+            break
+        belonging *= probability[groups]
+        groups = hosts[groups]
+    return _answers(casting.names[groups] * belonging[:, None], names, evidence.pairs, settings.answer)
+
+
+def _by_size(groups: Integers, weights: Floats) -> Integers:
+    """The same groups, numbered from 0 for the largest."""
+    _, dense = np.unique(groups, return_inverse=True)
+    order = np.argsort(-np.bincount(dense, weights), kind="stable")
+    ranks: Integers = np.argsort(order)[dense]
+    return ranks
+
+
+def _options(groups: Integers, evidence: _Evidence, faces: FaceSettings, settings: NamingSettings) -> Options:
+    sizes = np.bincount(groups)
+    heights = np.zeros(len(sizes))
+    np.maximum.at(heights, groups, evidence.heights)
+    # A group's tracks mostly share a scene, so being in it counts less than once for each.
+    presence = sum_by(groups, evidence.presence) / np.sqrt(sizes)[:, None]
+    prominence = (heights / settings.lead_height).clip(max=1)
+    attendance = evidence.attendance.shares(groups).clip(min=settings.text.absent)
+    return Options(
+        text=sum_by(groups, evidence.lines) + settings.text.in_scene * presence,
+        main=settings.speaking_part + 2 * np.log(prominence[:, None] * attendance),
+        hosts=_host_odds(groups, evidence, faces) - settings.newcomer,
+    )
+
+
+def _host_odds(groups: Integers, evidence: _Evidence, faces: FaceSettings) -> Floats:
+    """(groups, hosts) log odds that a group is more of a larger one."""
+    sizes = np.bincount(groups)
+    shape = (len(sizes), min(len(sizes), _MAX_HOSTS))
+    likenesses = evidence.likenesses.summed(groups)
+    pairs = evidence.pairs
+    group, host = groups[pairs.tracks].T
+    kept = (host < group) & (host < shape[1])
+    cells, closeness = (group[kept], host[kept]), pairs.closeness[kept]
+
+    # The prior follows who is on screen around that time, and a little who is on screen at all.
+    around = np.zeros(shape)
+    np.add.at(around, cells, closeness * evidence.likenesses.weight[pairs.tracks[kept, 1]])
+    around = around / sizes[:, None] + likenesses.weight[: shape[1]] / likenesses.weight.sum()
+    prior = np.log(around / around.sum(axis=1, keepdims=True))
+
+    context = np.full(shape, -np.inf)
+    np.maximum.at(context, cells, pairs.odds[kept])
+    odds: Floats = (
+        prior + likenesses.evidence(likenesses[: shape[1]], faces) + np.nan_to_num(context, neginf=0)
+    )
+    odds[np.triu_indices(shape[0], m=shape[1])] = -np.inf
+    odds[group[kept & pairs.together], host[kept & pairs.together]] = -np.inf
+    return odds
+
+
+def _merges(casting: Casting, groups: Integers, pairs: Pairs, threshold: float) -> tuple[Integers, Floats]:
+    """Each group's new group, and the probability that it belongs there. The surest merge first."""
+    hosts, probability = np.arange(len(casting.hosts)), np.ones(len(casting.hosts))
+    rivals: list[set[int]] = [set() for _ in hosts]
+    for group, other in groups[pairs.tracks[pairs.together]].tolist():
+        rivals[group].add(other)
+    best = casting.hosts.max(axis=1)
+    hosting: set[int] = set()
+    for group in np.argsort(-best, kind="stable")[: (best >= threshold).sum()].tolist():
+        host = int(casting.hosts[group].argmax())
+        if hosts[host] == host and group not in hosting and group not in rivals[host]:
+            hosts[group], probability[group] = host, best[group]
+            rivals[host] |= rivals[group]
+            hosting.add(host)
+    return hosts, probability
+
+
+def _answers(probabilities: Floats, names: Sequence[str], pairs: Pairs, threshold: float) -> list[Answer]:
+    """The surest tracks choose first, and two faces in one frame never share a name."""
+    rivals: list[list[int]] = [[] for _ in probabilities]
+    for track, other in pairs.tracks[pairs.together].tolist():
+        rivals[track].append(other)
+    answers = [Answer(None, float(np.clip(1 - row.sum(), 0, 1))) for row in probabilities]
+    best = probabilities.max(axis=1, initial=0)
+    for track in np.argsort(-best, kind="stable")[: (best >= threshold).sum()]:
+        name = names[probabilities[track].argmax()]
+        if all(answers[other].name != name for other in rivals[track]):
+            answers[track] = Answer(name, min(float(best[track]), 1.0))
+    return answers

@@ -1,0 +1,109 @@
+"""Putting a run's result together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from castlist.namer.joint import Answer
+from castlist.namer.sightings import Sighting
+from castlist_core.keys import PictureKeys
+from castlist_core.records.base import Span
+from castlist_core.records.footage import Scan
+from castlist_core.records.runs import Failure, Run
+from castlist_core.records.spans import merged
+from castlist_core.records.text import AlignedText, Turn
+from castlist_core.results.result import Character, NamedTrack, Result, Video
+from castlist_core.settings import PICTURE
+
+_LOOK_SECONDS = 1 / PICTURE.segments.looks_per_second
+_MIN_SPEAKING_LOOKS = 3
+
+
+def assemble(
+    run: Run,
+    scan: Scan,
+    text: AlignedText,
+    answers: Sequence[tuple[Sighting, Answer]],
+    failures: Sequence[Failure],
+) -> Result:
+    keys = PictureKeys(run)
+    tracks = tuple(_track(*answered, scan, keys) for answered in answers)
+    lost = [failure.segment for failure in failures if failure.segment]
+    missing = merged([*scan.damaged, *lost])
+    notes = list(run.inputs.notes)
+    if not any(turn.speakers for turn in text.turns):
+        notes.append("No face is named, because no script or subtitles say who speaks.")
+    if scan.damaged:
+        notes.append(f"{run.inputs.video.name} is damaged or cut short.")
+    notes += dict.fromkeys(
+        f"The {failure.service} gave up on a segment: {failure.reason}" for failure in failures
+    )
+    return Result(
+        series=run.series,
+        episode=run.episode,
+        status="partial" if missing else "complete",
+        missing=tuple(map(_rounded, missing)),
+        revision=run.revision,
+        meta=run.inputs.meta,
+        pack=run.inputs.pack,
+        notes=tuple(notes),
+        video=Video(
+            name=run.inputs.video.name,
+            seconds=round(scan.seconds, 3),
+            width=scan.display.width,
+            height=scan.display.height,
+            timecode=scan.timecode,
+        ),
+        characters=_characters(tracks, text.turns),
+        shots=tuple(map(_rounded, scan.shots)),
+        scenes=text.scenes,
+        alignment=text.alignment,
+        turns=text.turns,
+        tracks=tracks,
+    )
+
+
+def _track(sighting: Sighting, answer: Answer, scan: Scan, keys: PictureKeys) -> NamedTrack:
+    ends = np.minimum(sighting.times + _LOOK_SECONDS, scan.shots[sighting.shot].end).round(3)
+    times = sighting.times.round(3)
+    corners = np.column_stack([sighting.boxes[:, :2], sighting.boxes[:, :2] + sighting.boxes[:, 2:]])
+    corners = corners.astype(float).clip(0, 1)
+    boxes = np.column_stack([corners[:, :2], corners[:, 2:] - corners[:, :2]]).round(4)
+    runs = np.flatnonzero(np.diff(sighting.states == 1, prepend=False, append=False)).reshape(-1, 2)
+    return NamedTrack(
+        id=sighting.id,
+        start=times[0],
+        end=ends[-1],
+        name=answer.name,
+        confidence=round(answer.confidence, 3),
+        speaking=tuple(
+            (times[first], ends[stop - 1]) for first, stop in runs if stop - first >= _MIN_SPEAKING_LOOKS
+        ),
+        boxes=np.column_stack([times, boxes]).tolist(),
+        thumbnail=keys.thumbnail(sighting.id),
+    )
+
+
+def _characters(tracks: Sequence[NamedTrack], turns: Sequence[Turn]) -> tuple[Character, ...]:
+    speaking: defaultdict[str, float] = defaultdict(float)
+    screen: defaultdict[str | None, float] = defaultdict(float)
+    for turn in turns:
+        for name in turn.speakers:
+            speaking[name] += turn.seconds
+    for track in tracks:
+        screen[track.name] += track.seconds
+    counts = Counter(track.name for track in tracks)
+    return tuple(
+        Character(
+            name=name,
+            screen_seconds=round(screen[name], 1),
+            speaking_seconds=round(speaking[name], 1),
+            tracks=counts[name],
+        )
+        for name in sorted(speaking, key=lambda name: (-screen[name], -speaking[name], name))
+    )
+
+
+def _rounded(span: Span) -> Span:
+    return Span(start=round(span.start, 3), end=round(span.end, 3))

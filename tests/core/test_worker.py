@@ -1,0 +1,99 @@
+import threading
+import time
+from contextlib import contextmanager
+
+import msgpack
+import pytest
+
+from castlist_core.bus import Message
+from castlist_core.bus.local import LocalBus
+from castlist_core.events import SegmentCut, Topic, read_event
+from castlist_core.records.runs import Input, Inputs, Run, Segment, Service
+from castlist_core.settings import Pack
+from castlist_core.stage import Stage
+from castlist_core.worker.loop import Observer, Patience, Worker
+from tests.core import handlers
+
+STAGE = Stage(Service.FACE_TRACKER, (SegmentCut,), handlers.load)
+
+
+def segment_cut(steps):
+    video = Input(key="inputs/v", name="v", identity="i")
+    inputs = Inputs(video=video, pack=Pack.BASIC, picture="p", meta={"steps": steps})
+    run = Run(episode="one", revision=1, submission="s", inputs=inputs)
+    return Message.of(SegmentCut(run=run, segment=Segment(index=4, start=80, end=100)))
+
+
+@contextmanager
+def working(bus, store, silence_seconds=30):
+    worker = Worker("test", [STAGE], bus, store, Observer(), Patience(2, silence_seconds, outage_seconds=0))
+    thread = threading.Thread(target=worker.run)
+    thread.start()
+    try:
+        yield
+    finally:
+        worker.stop()
+        thread.join()
+
+
+def outputs(store, *messages, bus=None, **patience):
+    bus = bus or LocalBus()
+    bus.publish(messages)
+    with working(bus, store, **patience):
+        assert bus.drained([Topic.SEGMENTS], 60)
+    assert store.keys("attempts/") == []
+    everything, events = bus.subscribe("test", list(Topic)), []
+    while message := everything.take(0):
+        events.append(read_event(message.value))
+        everything.acknowledge()
+    return events
+
+
+@pytest.mark.parametrize("steps", ["work", "crash work", "raise work", "outage outage outage work"])
+def test_an_event_is_tried_again_and_outages_are_no_attempts(store, steps):
+    assert [event.type for event in outputs(store, segment_cut(steps))] == ["faces.tracked"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        ("crash crash", "crashed with exit code 9"),
+        ("raise raise", "ValueError: bad luck"),
+        ("hang hang", "hung"),
+    ],
+)
+def test_after_the_last_attempt_the_event_is_a_dead_letter_and_the_run_is_told(store, steps, reason):
+    message = segment_cut(steps)
+    letter, failed = outputs(store, message, silence_seconds=3 if "hang" in steps else 30)
+    assert reason in letter.reason
+    assert (letter.original, letter.source) == (message.value, Topic.SEGMENTS)
+    assert (failed.failure.segment.start, failed.failure.reason) == (80, letter.reason)
+
+
+def test_refused_input_is_not_tried_again(store):
+    (failed,) = outputs(store, segment_cut("refuse"))
+    assert (failed.failure.refused, failed.failure.reason) == (True, "video.mp4: it has no picture")
+
+
+@pytest.mark.parametrize(
+    ("value", "reason"),
+    [
+        (b"\xc1", "not msgpack"),
+        (msgpack.packb([1]), "not a msgpack map"),
+        (msgpack.packb({"type": "segment.cut", "v": 2}), "unknown version 2"),
+        (msgpack.packb({"type": ["x"], "v": 1}), "unknown event type"),
+        (msgpack.packb({"type": "segment.cut", "v": 1}), "run: Field required"),
+    ],
+)
+def test_an_unreadable_event_is_a_dead_letter(store, value, reason):
+    (letter,) = outputs(store, Message(Topic.SEGMENTS, b"key", value))
+    assert reason in letter.reason
+
+
+def test_a_worker_that_is_stopped_hands_its_event_on_without_using_an_attempt(store):
+    bus = LocalBus()
+    bus.publish([segment_cut("hang raise work")])
+    with working(bus, store):
+        while not store.keys("calls/"):
+            time.sleep(0.05)
+    assert [event.type for event in outputs(store, bus=bus)] == ["faces.tracked"]

@@ -1,0 +1,62 @@
+import pytest
+
+from castlist.gateway.admission import admit
+from castlist_core.errors import RefusedInput
+from castlist_core.events import EpisodeSubmitted, Upload
+from castlist_core.keys import EpisodeKeys, RunKeys
+from castlist_core.records.runs import Episode, Failure, Service
+from castlist_core.settings import Pack
+
+
+@pytest.fixture
+def submit(store):
+    store.put("inputs/video", b"frames")
+
+    def submit(submission, subtitles=b"A", video="inputs/video"):
+        store.put("inputs/subtitles", subtitles)
+        files = {"video": Upload(key=video), "subtitles": Upload(key="inputs/subtitles")}
+        return admit(EpisodeSubmitted(episode="one", submission=submission, **files), store, Pack.BASIC)
+
+    return submit
+
+
+def test_inputs_a_b_a_make_three_revisions_that_share_the_picture_work(submit):
+    runs = [submit("first", b"A"), submit("second", b"B"), submit("third", b"A")]
+    assert [run.revision for run in runs] == [1, 2, 3]
+    assert len({run.inputs.picture for run in runs}) == 1
+
+
+def test_the_same_inputs_again_are_the_same_revision(submit):
+    assert submit("first") == submit("second")
+
+
+def test_a_replayed_submission_does_not_displace_a_newer_one(submit):
+    runs = [submit("first", b"A"), submit("again", b"A"), submit("second", b"B"), submit("again", b"A")]
+    assert [run.revision for run in runs] == [1, 1, 2, 1]
+
+
+def test_the_same_inputs_after_a_failure_are_tried_anew(submit, store):
+    failed = submit("first")
+    store.write(RunKeys.of(failed).failure("namer", None), Failure(service=Service.NAMER, reason="no room"))
+    assert submit("second").revision == 2
+
+
+def test_a_run_keeps_its_own_copy_of_the_text(submit, store):
+    first = submit("first", b"A")
+    submit("second", b"B")
+    assert store.get(first.inputs.subtitles.key) == b"A"
+
+
+@pytest.mark.parametrize(
+    "key", ["episodes/x", "inputs/../x", "/inputs/x", "file:///x", "inputs/", "inputs/a\\..\\b"]
+)
+def test_only_objects_under_the_inputs_prefix_can_be_named(submit, key):
+    with pytest.raises(RefusedInput, match="only objects under `inputs/`"):
+        submit("first", video=key)
+
+
+def test_no_id_escapes_its_prefix_or_shares_anothers():
+    ids = ["..", "../x", "a/b", "a-b", "A-B", "第一集", "第二集", "x" * 256]
+    prefixes = {EpisodeKeys.of(Episode(series=name, episode=name)).prefix for name in ids}
+    assert len(prefixes) == len(ids)
+    assert all(prefix.count("/") == 3 and "." not in prefix and len(prefix) < 140 for prefix in prefixes)
