@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Python compiles the modules that are imported. Compiling all the others would slow set-up for nothing.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
-.PHONY: help demo test lint format test-models bench constraints
+.PHONY: help demo test lint format test-models bench schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -32,6 +32,9 @@ test-models: .venv/.installed-dev ## Fill .models with both packs, for tests and
 
 bench: test-models ## Print accuracy and CPU time per stage on the reels
 	$(BIN)/python -m benchmarks.reels
+
+schema: .venv/.installed ## Write the JSON Schema of the public events
+	$(BIN)/python -m castlist.app.schema > docs/events.schema.json
 
 constraints: | $(BIN)/pip ## Bring the pins in line with pyproject.toml; UPGRADE=1 takes the newest
 	$(INSTALL) uv

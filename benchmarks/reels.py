@@ -8,8 +8,7 @@ from pathlib import Path
 from benchmarks.measuring import MODELS, Reel, decode_seconds, reels, timed
 from castlist.app.local import RESULT_FILE, Job, name_locally
 from castlist_core.events import Event
-from castlist_core.records.runs import Service
-from castlist_core.settings import Pack
+from castlist_core.settings import Pack, Service
 from castlist_core.worker.child import Ending
 from castlist_core.worker.loop import Observer
 

@@ -4,12 +4,12 @@ import zlib
 from enum import StrEnum
 from typing import ClassVar, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from castlist_core.errors import UnreadableRecord
-from castlist_core.records.base import Record, unpack_map, validate
-from castlist_core.records.runs import Episode, Failure, Id, Meta, Run, Segment, Service, Text
-from castlist_core.settings import Pack
+from castlist_core.records.base import Record, pack, unpack_map, validate
+from castlist_core.records.runs import Episode, Failure, Id, Meta, Run, Segment, Text
+from castlist_core.settings import Pack, Service
 
 
 class Topic(StrEnum):
@@ -38,6 +38,15 @@ class Event(Record):
         """Decides the partition."""
         return zlib.crc32(self.key.encode())
 
+    @property
+    def subject(self) -> dict[str, str | int]:
+        """What the event is about, for logs."""
+        return {"event": self.type}
+
+    def packed(self) -> bytes | None:
+        """The message's value."""
+        return pack(self)
+
 
 class Upload(Record):
     """A file under the store's inputs prefix."""
@@ -50,6 +59,7 @@ class Upload(Record):
 class EpisodeSubmitted(Episode, Event):
     """Asks for an episode to be named."""
 
+    model_config = ConfigDict(use_attribute_docstrings=True)
     topic = Topic.SUBMISSIONS
     type: Literal["episode.submitted"] = "episode.submitted"
     submission: Id
@@ -68,6 +78,10 @@ class EpisodeSubmitted(Episode, Event):
     def key(self) -> str:
         return self.path
 
+    @property
+    def subject(self) -> dict[str, str | int]:
+        return {"event": self.type, "episode": self.path, "submission": self.submission}
+
 
 class RunEvent(Event):
     run: Run
@@ -75,6 +89,10 @@ class RunEvent(Event):
     @property
     def key(self) -> str:
         return self.run.path
+
+    @property
+    def subject(self) -> dict[str, str | int]:
+        return {"event": self.type, "run": self.run.id}
 
 
 class SegmentEvent(RunEvent):
@@ -89,6 +107,10 @@ class SegmentEvent(RunEvent):
     @property
     def lane(self) -> int:
         return zlib.crc32(self.run.path.encode()) + self.segment.index
+
+    @property
+    def subject(self) -> dict[str, str | int]:
+        return {**super().subject, "segment": self.segment.index}
 
 
 class RunStarted(RunEvent):
@@ -168,9 +190,9 @@ _KINDS: dict[str, type[Event]] = {
 }
 
 
-def read_event(packed: bytes) -> Event:
+def read_event(packed: bytes | None) -> Event:
     """Raises UnreadableRecord, with the reason, for anything but a valid event of a known version."""
-    fields = unpack_map(packed)
+    fields = unpack_map(packed or b"")
     name = fields.get("type")
     if not isinstance(name, str) or name not in _KINDS:
         raise UnreadableRecord(f"unknown event type {name!r:.80}")

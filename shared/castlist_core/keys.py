@@ -9,16 +9,18 @@ from castlist_core.records.runs import Episode, Run
 INPUTS = "inputs/"
 EPISODES = "episodes/"
 ATTEMPTS = "attempts/"
+EXPIRING = "expiring/"
+"""A marker for each run whose scratch objects have yet to be deleted."""
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def slug(text: str) -> str:
-    """One safe part of a key for any id: readable where it can be, and never shared by two ids."""
+def slug(text: str, scope: str = "") -> str:
+    """One safe part of a key for any id: readable where it can be, and never shared by two ids or scopes."""
     readable = re.sub(r"[^a-z0-9]+", "-", text.lower())[:40].strip("-")
-    return f"{readable or 'id'}-{digest(text.encode(errors='surrogatepass'))}"
+    return f"{readable or 'id'}-{digest(ascii((scope, text)).encode())}"
 
 
 def series_prefix(series: str | None) -> str:
@@ -40,6 +42,9 @@ class EpisodeKeys:
     def entry(self, revision: int) -> str:
         return f"{self.log}{revision:06}"
 
+    def run(self, revision: int) -> "RunKeys":
+        return RunKeys(f"{self.prefix}runs/{revision:06}/")
+
     def receipt(self, submission: str) -> str:
         return f"{self.prefix}receipts/{slug(submission)}"
 
@@ -55,7 +60,7 @@ class RunKeys:
 
     @classmethod
     def of(cls, run: Run) -> "RunKeys":
-        return cls(f"{EpisodeKeys.of(run).prefix}runs/{run.revision:06}/")
+        return EpisodeKeys.of(run).run(run.revision)
 
     @property
     def text(self) -> str:
@@ -64,6 +69,20 @@ class RunKeys:
     @property
     def result(self) -> str:
         return f"{self.prefix}names.json"
+
+    @property
+    def announced(self) -> str:
+        """The keys that this revision puts on the `names` topic. It is stored before they are."""
+        return f"{self.prefix}announced"
+
+    @property
+    def published(self) -> str:
+        """A marker, stored once the topic has the whole revision."""
+        return f"{self.prefix}published"
+
+    @property
+    def expiring(self) -> str:
+        return f"{EXPIRING}{digest(self.prefix.encode())}"
 
     @property
     def failures(self) -> str:

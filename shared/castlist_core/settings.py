@@ -1,7 +1,8 @@
-"""The settings of the four picture stages.
+"""The names and settings that every service must agree on.
 
-They stand together because they are part of the name of the stored work: changing one makes
-castlist analyse a video again. Thresholds that act on stored work live with their service.
+The picture stages' settings stand here because they are part of the name of the stored work: changing
+one makes castlist analyse a video again. Thresholds that act on stored work live with their
+service.
 """
 
 from dataclasses import dataclass
@@ -9,6 +10,16 @@ from enum import StrEnum
 
 MAX_TEXT_BYTES = 8 * 2**20
 """About thirty times a feature film's screenplay. Anything larger is the wrong file."""
+
+
+class Service(StrEnum):
+    GATEWAY = "gateway"
+    TEXT_ALIGNER = "text-aligner"
+    SHOT_DETECTOR = "shot-detector"
+    FACE_TRACKER = "face-tracker"
+    LANDMARK_DESCRIPTOR = "landmark-descriptor"
+    SPEAKER_DETECTOR = "speaker-detector"
+    NAMER = "namer"
 
 
 class Pack(StrEnum):

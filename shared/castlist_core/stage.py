@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from castlist_core.events import Event, Topic
-from castlist_core.records.runs import Service
+from castlist_core.settings import Service
 from castlist_core.store import Store
 
 Handler = Callable[[Any, Store], Iterator[Event | Sequence[Event]]]

@@ -48,7 +48,7 @@ def result(tracks=(), turns=(), **fields):
         "meta": {},
         "pack": "standard",
         "notes": (),
-        "video": Video(name="pilot.mp4", seconds=1000, width=1280, height=720),
+        "video": Video(frame_rate=25, name="pilot.mp4", seconds=1000, width=1280, height=720),
         "shots": (),
         "scenes": (),
         "alignment": Alignment(matched=0.58),
@@ -159,7 +159,7 @@ class TestPage:
     @pytest.mark.parametrize("text", ["<script>", """Ann "Red" onload='x' O'Hara""", "{{ 6 * 7 }} &amp; %s"])
     def test_users_text_stays_text(self, text):
         def page_with(words):
-            video = Video(name=words, seconds=10, width=4, height=3, timecode=words)
+            video = Video(frame_rate=25, name=words, seconds=10, width=4, height=3, timecode=words)
             fields = {"series": words, "episode": words, "meta": {words: words}, "notes": [words]}
             return page_of([track(words, 0)], [turn([words], 0, words)], video=video, **fields)
 

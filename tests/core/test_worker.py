@@ -8,8 +8,8 @@ import pytest
 from castlist_core.bus import Message
 from castlist_core.bus.local import LocalBus
 from castlist_core.events import SegmentCut, Topic, read_event
-from castlist_core.records.runs import Input, Inputs, Run, Segment, Service
-from castlist_core.settings import Pack
+from castlist_core.records.runs import Input, Inputs, Run, Segment
+from castlist_core.settings import Pack, Service
 from castlist_core.stage import Stage
 from castlist_core.worker.loop import Observer, Patience, Worker
 from tests.core import handlers

@@ -4,8 +4,8 @@ from castlist.gateway.admission import admit
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import EpisodeKeys, RunKeys
-from castlist_core.records.runs import Episode, Failure, Service
-from castlist_core.settings import Pack
+from castlist_core.records.runs import Episode, Failure
+from castlist_core.settings import Pack, Service
 
 
 @pytest.fixture

@@ -18,10 +18,10 @@ from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.events import EpisodeSubmitted, Event, RunStarted, StageFailed, Upload
 from castlist_core.keys import INPUTS, RunKeys
 from castlist_core.models.folder import ReadyModels, ready_models
-from castlist_core.records.runs import Run, Service
+from castlist_core.records.runs import Run
 from castlist_core.results.report import render_report
 from castlist_core.results.result import Result
-from castlist_core.settings import Pack
+from castlist_core.settings import Pack, Service
 from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
 from castlist_core.store.identity import fingerprint

@@ -8,8 +8,7 @@ from functools import partial
 
 from castlist_core import events
 from castlist_core.models.folder import ModelFolder
-from castlist_core.records.runs import Service
-from castlist_core.settings import Pack
+from castlist_core.settings import Pack, Service
 from castlist_core.stage import Handler, Stage
 
 # castlist spreads over cores by processes, where a library's own threads would only compete.

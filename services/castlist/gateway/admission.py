@@ -18,37 +18,48 @@ def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
     """The run that answers a submission. Its receipt makes the answer the same every time."""
     keys = EpisodeKeys.of(submitted)
     receipt_key = keys.receipt(submitted.submission)
-    receipt = store.find(receipt_key, Receipt)
-    if receipt and receipt.revision:
-        return store.read(keys.entry(receipt.revision), Run)
-    try:
-        inputs = _inputs(submitted, store, submitted.pack or default_pack)
-    except RefusedInput as refusal:
-        store.write(receipt_key, Receipt(refusal=str(refusal)))
-        raise
-    run = _log(submitted, inputs, store)
-    store.write(receipt_key, Receipt(revision=run.revision))
-    return run
-
-
-def _log(submitted: EpisodeSubmitted, inputs: Inputs, store: Store) -> Run:
-    """Add an entry, unless the newest is this submission's, or has the same inputs and has not failed."""
-    keys = EpisodeKeys.of(submitted)
     while True:
+        # The log is read first, so that if another gateway gets ahead meanwhile, the entry is not free.
         newest = newest_run(store, keys)
-        if newest and newest.submission == submitted.submission:
-            return newest
-        if newest and newest.inputs == inputs and not failures_of(store, newest):
-            return newest
-        run = Run(
-            series=submitted.series,
-            episode=submitted.episode,
-            revision=newest.revision + 1 if newest else 1,
-            submission=submitted.submission,
-            inputs=inputs,
-        )
-        if store.create(keys.entry(run.revision), pack(run)):
-            return run
+        if receipt := store.find(receipt_key, Receipt):
+            if receipt.revision is None:
+                raise RefusedInput(submitted.submission, f"it was refused before: {receipt.refusal}")
+            return store.read(keys.entry(receipt.revision), Run)
+        try:
+            run = _entered(submitted, newest, store, submitted.pack or default_pack)
+        except RefusedInput as refusal:
+            store.create(receipt_key, pack(Receipt(refusal=str(refusal))))
+            raise
+        if run:
+            store.create(receipt_key, pack(Receipt(revision=run.revision)))
+
+
+def retry(run: Run, store: Store) -> Run | None:
+    """A new revision with the same inputs, or None if the run has been superseded by other ones."""
+    again = run.model_copy(update={"revision": run.revision + 1, "submission": f"retry-{run.revision}"})
+    _append(again, store)
+    return again if newest_run(store, EpisodeKeys.of(run)) == again else None
+
+
+def _entered(submitted: EpisodeSubmitted, newest: Run | None, store: Store, model_pack: Pack) -> Run | None:
+    """The newest run if it answers the submission, else a new one. None if its number was taken."""
+    if newest and newest.submission == submitted.submission:
+        return newest
+    inputs = _inputs(submitted, store, model_pack)
+    if newest and newest.inputs == inputs and not failures_of(store, newest):
+        return newest
+    run = Run(
+        series=submitted.series,
+        episode=submitted.episode,
+        revision=newest.revision + 1 if newest else 1,
+        submission=submitted.submission,
+        inputs=inputs,
+    )
+    return run if _append(run, store) else None
+
+
+def _append(run: Run, store: Store) -> bool:
+    return store.create(EpisodeKeys.of(run).entry(run.revision), pack(run))
 
 
 def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:

@@ -53,6 +53,7 @@ def assemble(
             seconds=round(scan.seconds, 3),
             width=scan.display.width,
             height=scan.display.height,
+            frame_rate=round(scan.frame_rate, 6),
             timecode=scan.timecode,
         ),
         characters=_characters(tracks, text.turns),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from castlist.namer.joint import name_jointly
+from castlist.namer.publishing import publish_names
 from castlist.namer.result import assemble
 from castlist.namer.settings import FACES, NAMING
 from castlist.namer.sightings import Sighting, sightings_of
@@ -14,7 +15,7 @@ from castlist_core.records.runs import Run, Segment
 from castlist_core.records.text import AlignedText
 from castlist_core.results.result import Result
 from castlist_core.store import Store
-from castlist_core.store.log import failures_of, newest_run
+from castlist_core.store.log import failures_of, newest_named, newest_run
 
 
 def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
@@ -23,10 +24,13 @@ def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
         failure = event.failure
         segment = failure.segment.index if failure.segment else None
         store.write(RunKeys.of(event.run).failure(failure.service, segment), failure)
-    run = newest_run(store, EpisodeKeys.of(event.run))
+    episode = EpisodeKeys.of(event.run)
+    run = newest_run(store, episode)
     if run and not store.has(RunKeys.of(run).result) and (result := _name(run, store)):
         store.create(RunKeys.of(run).result, result.model_dump_json().encode())
-    yield []
+    named = newest_named(store, episode)
+    if named and not store.has(RunKeys.of(named).published):
+        yield from publish_names(store, episode)
 
 
 def _name(run: Run, store: Store) -> Result | None:

@@ -35,7 +35,8 @@ class Reel:
 
     def __init__(self, stream: av.VideoStream) -> None:
         self._stream = stream
-        self._clock = StreamClock(stream, 1 / float(stream.guessed_rate or stream.average_rate or 25))
+        self.frame_rate = float(stream.guessed_rate or stream.average_rate or 25)
+        self._clock = StreamClock(stream, 1 / self.frame_rate)
         stream.codec_context.thread_count = 1
         stream.codec_context.options = {"skip_loop_filter": "all"}  # it changes no thumbnail
         # AVI stamps packets in decoding order, so the nth frame shown takes the nth stamp.

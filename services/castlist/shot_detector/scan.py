@@ -81,6 +81,7 @@ class Scanner:
         return Scan(
             seconds=self._reel.end,
             display=self._reel.display,
+            frame_rate=self._reel.frame_rate,
             timecode=next(timecodes, None),
             shots=between([0.0, *self._finder.cuts, self._reel.end]),
             segments=tuple(self._segments),

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from castlist.shot_detector.scan import Scanner
 from castlist_core.errors import RefusedInput
 from castlist_core.events import Event, RunStarted, SegmentCut, VideoScanned
-from castlist_core.keys import PictureKeys
+from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.media.source import open_source
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.footage import Scan
@@ -34,6 +34,7 @@ def _read_source(
     run: Run, store: Store, models: ModelFolder, analysed: set[str]
 ) -> Generator[Event | list[Event], None, Scan]:
     video, keys = run.inputs.video, PictureKeys(run)
+    store.write(RunKeys.of(run).expiring, run)
     if identify(store, video.key, video.name) != video.identity:
         raise RefusedInput(video.name, "it has changed since it was submitted")
     with store.open(video.key) as file, open_source(file, video.name) as container:

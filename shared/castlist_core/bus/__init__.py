@@ -5,24 +5,29 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from castlist_core.events import Event, Topic
-from castlist_core.records.base import pack
 
 
 @dataclass(frozen=True)
 class Message:
     topic: Topic
     key: bytes
-    value: bytes
+    value: bytes | None
+    """None is a tombstone."""
     lane: int = 0
     """The partition, modulo their number."""
 
     @classmethod
     def of(cls, event: Event) -> "Message":
-        return cls(event.topic, event.key.encode(), pack(event), event.lane)
+        return cls(event.topic, event.key.encode(), event.packed(), event.lane)
 
 
 class Subscription(ABC):
     """One worker's share of some topics. It holds one message at a time, and is for one thread."""
+
+    @property
+    @abstractmethod
+    def ready(self) -> bool:
+        """It is a member of its group, and can be given messages. Any thread may ask."""
 
     @abstractmethod
     def take(self, timeout: float) -> Message | None:

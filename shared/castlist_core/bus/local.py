@@ -52,6 +52,10 @@ class _LocalSubscription(Subscription):
         self._topics = topics
         self._message: Message | None = None
 
+    @property
+    def ready(self) -> bool:
+        return True
+
     def take(self, timeout: float) -> Message | None:
         self._message = self._bus.hold(self._topics, timeout)
         return self._message

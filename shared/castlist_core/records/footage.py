@@ -71,6 +71,7 @@ class Scan(Stored):
 
     seconds: float
     display: Display
+    frame_rate: float
     timecode: str | None
     shots: tuple[Span, ...]
     segments: tuple[Segment, ...]

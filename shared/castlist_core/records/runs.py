@@ -1,27 +1,16 @@
 """What a user asks for, and the run that answers it."""
 
-from enum import StrEnum
 from typing import Annotated
 from urllib.parse import quote
 
 from pydantic import Field, StringConstraints
 
 from castlist_core.records.base import Record, Span, Stored
-from castlist_core.settings import Pack
+from castlist_core.settings import Pack, Service
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=256)]
 Text = Annotated[str, StringConstraints(max_length=1024)]
 Meta = Annotated[dict[Id, Text], Field(max_length=64)]
-
-
-class Service(StrEnum):
-    GATEWAY = "gateway"
-    TEXT_ALIGNER = "text-aligner"
-    SHOT_DETECTOR = "shot-detector"
-    FACE_TRACKER = "face-tracker"
-    LANDMARK_DESCRIPTOR = "landmark-descriptor"
-    SPEAKER_DETECTOR = "speaker-detector"
-    NAMER = "namer"
 
 
 class Episode(Record):
@@ -65,6 +54,10 @@ class Run(Episode, Stored):
     revision: int
     submission: Id
     inputs: Inputs
+
+    @property
+    def id(self) -> str:
+        return f"{self.path}/{self.revision}"
 
 
 class Segment(Span):

@@ -17,6 +17,7 @@ class Video(Record):
     width: int
     """Of the displayed picture, in square pixels."""
     height: int
+    frame_rate: float
     timecode: str | None = None
     """The source's timecode at the first displayed frame."""
 

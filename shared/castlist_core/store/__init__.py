@@ -29,6 +29,10 @@ class Store(ABC):
     def put(self, key: str, content: bytes) -> None: ...
 
     @abstractmethod
+    def put_stream(self, key: str, content: BinaryIO) -> None:
+        """Store what `content.read` gives, in bounded memory. If that raises, nothing is stored."""
+
+    @abstractmethod
     def create(self, key: str, content: bytes) -> bool:
         """Write only if the key is free. Of several racers, exactly one is told True."""
 
@@ -45,6 +49,10 @@ class Store(ABC):
     @abstractmethod
     def keys(self, prefix: str) -> list[str]:
         """Every key under a prefix that ends with a slash, sorted."""
+
+    @abstractmethod
+    def folders(self, prefix: str) -> list[str]:
+        """The prefixes one level below a prefix, each with its closing slash, sorted."""
 
     @abstractmethod
     def delete(self, keys: Iterable[str]) -> None:

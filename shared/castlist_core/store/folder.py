@@ -1,10 +1,12 @@
 """A store in a folder, for runs with no server."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,11 +21,14 @@ class FolderStore(Store):
     """Keys that stand for the user's own files, which are read in place and never changed."""
 
     def put(self, key: str, content: bytes) -> None:
+        self.put_stream(key, BytesIO(content))
+
+    def put_stream(self, key: str, content: BinaryIO) -> None:
         with self._draft(key, content) as draft:
             draft.replace(self.root / key)
 
     def create(self, key: str, content: bytes) -> bool:
-        with self._draft(key, content) as draft:
+        with self._draft(key, BytesIO(content)) as draft:
             try:
                 os.link(draft, self.root / key)
             except FileExistsError:
@@ -55,6 +60,10 @@ class FolderStore(Store):
         paths = (self.root / prefix).rglob("*")
         return sorted(path.relative_to(self.root).as_posix() for path in paths if path.is_file())
 
+    def folders(self, prefix: str) -> list[str]:
+        below = (key.removeprefix(prefix) for key in self.keys(prefix))
+        return sorted({f"{prefix}{rest.partition('/')[0]}/" for rest in below if "/" in rest})
+
     def delete(self, keys: Iterable[str]) -> None:
         for key in keys:
             (self.root / key).unlink(missing_ok=True)
@@ -63,13 +72,14 @@ class FolderStore(Store):
         return self.outside.get(key, self.root / key)
 
     @contextmanager
-    def _draft(self, key: str, content: bytes) -> Iterator[Path]:
+    def _draft(self, key: str, content: BinaryIO) -> Iterator[Path]:
         """The content in a file that no listing sees, ready to be moved to its key."""
         draft = self.root / "drafts" / uuid.uuid4().hex
         for folder in (draft.parent, (self.root / key).parent):
             folder.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                shutil.copyfileobj(content, file)
             yield draft
         finally:
             draft.unlink(missing_ok=True)

@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.events import Event
-from castlist_core.records.runs import Service
+from castlist_core.settings import Service
 from castlist_core.stage import Handler, Stage
 from castlist_core.store import Store
 

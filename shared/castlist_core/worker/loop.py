@@ -12,7 +12,8 @@ from castlist_core.bus import Bus, Message, Subscription
 from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, Event, RunEvent, SegmentEvent, StageFailed, read_event
 from castlist_core.records.base import Stored
-from castlist_core.records.runs import Failure, Service
+from castlist_core.records.runs import Failure
+from castlist_core.settings import Service
 from castlist_core.stage import Stage
 from castlist_core.store import Store
 from castlist_core.worker.child import Child, Ending, Outcome
@@ -20,7 +21,9 @@ from castlist_core.worker.child import Child, Ending, Outcome
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_MAX_REASON = 2000  # characters; a dead letter must fit in a message beside its original
+# A dead letter must itself fit in a message. Every valid event is far smaller than this.
+_MAX_ORIGINAL = 900_000  # bytes
+_MAX_REASON = 2000  # characters
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,11 @@ class Worker:
         self._subscription: Subscription = bus.subscribe(group, {t for s in stages for t in s.topics})
         self._child = Child(store, patience.silence_seconds)
         self._stopping = threading.Event()
+        self._waiting = False
+
+    @property
+    def ready(self) -> bool:
+        return self._subscription.ready and not self._waiting
 
     def run(self) -> None:
         """Work until `stop`. An event in hand at that time is left for the next worker."""
@@ -102,7 +110,7 @@ class Worker:
 
     def _settle(self, stage: Stage, event: Event, message: Message) -> None:
         """Handle an event, or publish why it cannot be."""
-        key = f"{keys.ATTEMPTS}{stage.service}/{keys.digest(message.value)}"
+        key = f"{keys.ATTEMPTS}{stage.service}/{keys.digest(message.value or b'')}"
         attempts = self._store.find(key, _Attempts) or _Attempts()
         ending = Ending(Outcome.FAULT, attempts.reason)
         while (
@@ -142,7 +150,9 @@ class Worker:
 
     def _wait_out(self, outage: str) -> None:
         log.warning("waiting: %s", outage)
+        self._waiting = True
         self._stopping.wait(self._patience.outage_seconds)
+        self._waiting = False
         self._tick()
 
     def _tick(self) -> None:
@@ -165,5 +175,8 @@ def _giving_up(service: Service, event: Event, message: Message, ending: Ending)
 
 def _dead_letter(service: Service, message: Message, reason: str) -> DeadLetter:
     return DeadLetter(
-        service=service, reason=reason[:_MAX_REASON], source=message.topic, original=message.value
+        service=service,
+        reason=reason[:_MAX_REASON],
+        source=message.topic,
+        original=(message.value or b"")[:_MAX_ORIGINAL],
     )

@@ -1,0 +1,31 @@
+"""Keep a SQLite search table right from the `names` topic: subscriber.py KAFKA_ADDRESS DATABASE"""
+
+import sqlite3
+import sys
+
+import msgpack
+from kafka import KafkaConsumer
+
+address, path = sys.argv[1:]
+database = sqlite3.connect(path)
+database.execute("CREATE TABLE IF NOT EXISTS seen (key PRIMARY KEY, episode, name, start, end, lines)")
+database.execute("CREATE INDEX IF NOT EXISTS by_episode ON seen (episode)")
+options = {"group_id": f"search-{path}", "auto_offset_reset": "earliest", "enable_auto_commit": False}
+consumer = KafkaConsumer("castlist.names", bootstrap_servers=address, **options)
+
+while True:
+    batch = [message for part in consumer.poll(timeout_ms=5000).values() for message in part]
+    with database:
+        for message in batch:
+            key, event = message.key.decode(), message.value and msgpack.unpackb(message.value)
+            if not event:
+                database.execute("DELETE FROM seen WHERE key = ?", [key])
+            elif event["type"] == "episode.named":  # after a long outage, tombstones may have been missed
+                held = set(database.execute("SELECT key FROM seen WHERE episode = ?", [key]))
+                database.executemany("DELETE FROM seen WHERE key = ?", held - {(k,) for k in event["live"]})
+            elif event["type"] in ("face.named", "voice.named"):
+                lines = " ".join(line["text"] for line in event["lines"])
+                row = key, key.rpartition("/")[0], event["name"], event["start"], event["end"], lines
+                database.execute("REPLACE INTO seen VALUES (?, ?, ?, ?, ?, ?)", row)
+    if batch:
+        consumer.commit_async()  # after the table, so a crash repeats events and loses none

@@ -1,0 +1,151 @@
+"""What an operator sees of a service: JSON logs, Prometheus metrics and health."""
+
+import json
+import logging
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+)
+from prometheus_client import generate_latest as exposition
+
+from castlist_core.events import DeadLetter, Event, SegmentCut, SegmentEvent
+from castlist_core.settings import Service
+from castlist_core.worker.child import Ending, Outcome
+from castlist_core.worker.loop import Observer
+
+log = logging.getLogger(__name__)
+
+_BUCKETS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 120, 600, 3600)
+
+
+class _JsonLines(logging.Formatter):
+    def __init__(self, service: Service) -> None:
+        super().__init__()
+        self._service = service
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "service": self._service,
+            "logger": record.name,
+            "message": record.getMessage(),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info:
+            line["trace"] = self.formatException(record.exc_info)
+        return json.dumps(line)
+
+
+def log_as_json(service: Service) -> None:
+    """Libraries log only their errors: below that, urllib3 would quote signed addresses."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonLines(service))
+    logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
+    for ours in ("castlist", "castlist_core"):
+        logging.getLogger(ours).setLevel(logging.INFO)
+
+
+class Monitor(Observer):
+    """Logs and counts what one service's worker does."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def counter(name: str, meaning: str, *labels: str) -> Counter:
+            return Counter(f"castlist_{name}", meaning, ["service", *labels], registry=registry)
+
+        self._events = counter("events", "Calls of the handler, by how they ended.", "outcome")
+        self._cpu = counter("handler_cpu_seconds", "CPU time of the handler.").labels(service)
+        self._video = counter("video_seconds", "Seconds of video that this stage has done.").labels(service)
+        self._dead = counter("dead_letters", "Events that were given up on.").labels(service)
+        self._seconds = Histogram(
+            "castlist_handler_seconds",
+            "Wall time of the handler.",
+            ["service"],
+            registry=registry,
+            buckets=_BUCKETS,
+        ).labels(service)
+        self._lag = Gauge(
+            "castlist_lag",
+            "Events that the service's group has yet to handle.",
+            ["service", "topic"],
+            registry=registry,
+        )
+        for outcome in Outcome:
+            self._events.labels(service, outcome)
+
+    def published(self, event: Event) -> None:
+        if isinstance(event, SegmentCut):
+            self._video.inc(event.segment.seconds)
+        elif isinstance(event, DeadLetter):
+            self._dead.inc()
+            log.error("dead letter", extra={"fields": {"reason": event.reason}})
+
+    def handled(self, service: Service, event: Event, ending: Ending, seconds: float) -> None:
+        self._events.labels(service, ending.outcome).inc()
+        self._cpu.inc(ending.cpu_seconds)
+        self._seconds.observe(seconds)
+        if isinstance(event, SegmentEvent) and ending.outcome is Outcome.DONE:
+            self._video.inc(event.segment.seconds)
+        details = {"reason": ending.reason, "trace": ending.trace}
+        fields = {**event.subject, "seconds": round(seconds, 3), **{k: v for k, v in details.items() if v}}
+        log.log(logging.WARNING if ending.reason else logging.INFO, ending.outcome, extra={"fields": fields})
+
+    def set_lag(self, by_topic: Mapping[str, int]) -> None:
+        for topic, lag in by_topic.items():
+            self._lag.labels(self._service, topic).set(lag)
+
+    def metrics(self) -> bytes:
+        return exposition(self._registry)
+
+
+@dataclass(frozen=True)
+class Probes:
+    ready: Callable[[], bool]
+    metrics: Callable[[], bytes]
+
+
+@contextmanager
+def answering(probes: Probes, host: str, port: int) -> Iterator[None]:
+    """Serve `/healthz`, `/readyz` and `/metrics`. A service whose worker ends exits, so an answer is health."""
+
+    class Handler(BaseHTTPRequestHandler):
+        timeout = 10
+
+        def do_GET(self) -> None:
+            status, body = HTTPStatus.OK, b""
+            if self.path == "/metrics":
+                body = probes.metrics()
+            elif self.path == "/readyz" and not probes.ready():
+                status = HTTPStatus.SERVICE_UNAVAILABLE
+            elif self.path not in ("/healthz", "/readyz"):
+                status = HTTPStatus.NOT_FOUND
+            self.send_response(status)
+            self.send_header("Content-Type", CONTENT_TYPE_LATEST)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_: object) -> None:
+            """Probes come every few seconds, and would drown the log."""
+
+    with ThreadingHTTPServer((host, port), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield
+        finally:
+            server.shutdown()

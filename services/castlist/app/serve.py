@@ -1,0 +1,99 @@
+"""One service, on Kafka and S3."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+
+from castlist_core.bus.kafka import KafkaBus
+from castlist_core.store.s3 import S3Store
+
+from castlist.app.config import ServiceSettings
+from castlist.app.monitoring import Monitor, Probes, answering, log_as_json
+from castlist.app.stages import stages
+from castlist.gateway.retention import expire_scratch
+from castlist_core.errors import Outage, RefusedInput
+from castlist_core.models.folder import ModelFolder, ready_models
+from castlist_core.settings import Service
+from castlist_core.worker.loop import Patience, Worker
+
+log = logging.getLogger(__name__)
+
+_WITH_MODELS = (Service.SHOT_DETECTOR, Service.FACE_TRACKER, Service.LANDMARK_DESCRIPTOR)
+_MAX_SWEEP_SECONDS = 600.0
+
+
+def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSettings) -> None:
+    """Work until SIGTERM or SIGINT, then hand any event in progress to another replica."""
+    log_as_json(service)
+    if service is Service.GATEWAY and not settings.token:
+        raise RefusedInput("CASTLIST_TOKEN", "the gateway needs a token of at least 16 characters")
+    if service in _WITH_MODELS:
+        ready_models(settings.models, settings.pack)
+    stage = stages(ModelFolder.at(settings.models), settings.pack)[service]
+    monitor = Monitor(service)
+    worker = Worker(service, [stage], bus, store, monitor, Patience(settings.attempts, settings.hang_seconds))
+    stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        stopping.set()
+        worker.stop()
+
+    def metrics() -> bytes:
+        monitor.set_lag(bus.lag(service, stage.topics) if worker.ready else {})
+        return monitor.metrics()
+
+    for ending in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(ending, stop)
+    with ExitStack() as stack:
+        stack.enter_context(_http(service, Probes(lambda: worker.ready, metrics), bus, store, settings))
+        if _prepared(bus, store, stopping):
+            if service is Service.GATEWAY:
+                stack.enter_context(_sweeping(store, settings.keep_scratch_hours * 3600))
+            log.info("started")
+            worker.run()
+    log.info("stopped")
+
+
+def _http(
+    service: Service, probes: Probes, bus: KafkaBus, store: S3Store, settings: ServiceSettings
+) -> AbstractContextManager[None]:
+    if service is not Service.GATEWAY:
+        return answering(probes, settings.host, settings.port)
+    from castlist.app.api_server import serving_api  # only the gateway pays for loading FastAPI
+
+    return serving_api(probes, bus, store, settings)
+
+
+def _prepared(bus: KafkaBus, store: S3Store, stopping: threading.Event) -> bool:
+    """Create the topics and the bucket, waiting for servers that start later than we do."""
+    while not stopping.is_set():
+        try:
+            bus.prepare()
+            store.prepare()
+            return True
+        except Outage as outage:
+            log.warning("waiting: %s", outage)
+            stopping.wait(1)
+    return False
+
+
+@contextmanager
+def _sweeping(store: S3Store, keep_seconds: float) -> Iterator[None]:
+    done = threading.Event()
+
+    def sweep() -> None:
+        while not done.wait(min(max(keep_seconds / 4, 1), _MAX_SWEEP_SECONDS)):
+            try:
+                if expired := expire_scratch(store, time.time() - keep_seconds):
+                    log.info("deleted the segments and crops of %d runs", expired)
+            except Exception:
+                log.exception("a sweep failed, and the next will try again")
+
+    threading.Thread(target=sweep, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

@@ -1,0 +1,46 @@
+"""Bringing the `names` topic into line with an episode's stored result."""
+
+from collections.abc import Iterator
+
+from castlist_core.events import Event
+from castlist_core.keys import EpisodeKeys, RunKeys
+from castlist_core.records.base import Stored
+from castlist_core.records.runs import Run
+from castlist_core.results.names import EpisodeNamed, Tombstone, appearances, heading
+from castlist_core.results.result import Result
+from castlist_core.store import Store
+from castlist_core.store.log import newest_named
+
+
+class Announced(Stored):
+    keys: tuple[str, ...]
+
+
+def publish_names(store: Store, episode: EpisodeKeys) -> Iterator[list[Event]]:
+    """Publish the result that stands, and again if a newer one stands by the time the bus has it.
+
+    That is what mends the topic after a namer that was frozen wakes and publishes an old revision.
+    """
+    published = None
+    while (run := newest_named(store, episode)) != published and run:
+        yield _revision(store, run)
+        store.put(RunKeys.of(run).published, b"")
+        published = run
+
+
+def _revision(store: Store, run: Run) -> list[Event]:
+    keys = RunKeys.of(run)
+    result = Result.model_validate_json(store.get(keys.result))
+    events = appearances(result)
+    live = tuple(event.key for event in events)
+    store.write(keys.announced, Announced(keys=live))
+    earlier = (
+        store.find(EpisodeKeys.of(run).run(number).announced, Announced) for number in range(1, run.revision)
+    )
+    gone = {key for announced in earlier if announced for key in announced.keys} - set(live)
+    shared = heading(result)
+    return [
+        *events,
+        *(Tombstone(gone=key, **shared) for key in sorted(gone)),
+        EpisodeNamed(status=result.status, missing=result.missing, live=live, result=keys.result, **shared),
+    ]
