@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.store.s3 import S3Store
@@ -42,7 +42,8 @@ def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSett
         worker.stop()
 
     def metrics() -> bytes:
-        monitor.set_lag(bus.lag(service, stage.topics) if worker.ready else {})
+        with suppress(Outage):  # the other metrics matter most when Kafka is away
+            monitor.set_lag({str(topic): lag for topic, lag in bus.lag(service, stage.topics).items()})
         return monitor.metrics()
 
     for ending in (signal.SIGTERM, signal.SIGINT):

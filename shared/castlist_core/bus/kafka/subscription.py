@@ -1,0 +1,115 @@
+"""One member of a consumer group, which goes on polling while it holds a message."""
+
+import logging
+import time
+from collections.abc import Collection
+from typing import Any
+
+from kafka import KafkaConsumer, OffsetAndMetadata, TopicPartition
+from kafka.errors import KafkaError
+from kafka.structs import MemberState
+
+from castlist_core.bus import Message, Subscription
+from castlist_core.bus.kafka.settings import KafkaSettings
+from castlist_core.events import Topic
+
+log = logging.getLogger(__name__)
+
+_JOIN_POLL_MS = 1000
+_JOIN_POLLS = 3  # then the caller gets a turn, so that it can be stopped while Kafka is away
+_KEEP_ALIVE_SECONDS = 0.5
+_CALL_MS = 5000
+
+
+class KafkaSubscription(Subscription):
+    """No method raises for an outage: there is just nothing to take."""
+
+    def __init__(self, settings: KafkaSettings, group: str, topics: Collection[Topic]) -> None:
+        self._settings = settings
+        self._group = settings.name(group)
+        self._topics = {settings.name(topic): topic for topic in topics}
+        self._consumer: Any = None
+        self._held: tuple[TopicPartition, int] | None = None
+        self._polled_at = self._stable_at = time.monotonic()
+
+    @property
+    def ready(self) -> bool:
+        consumer = self._consumer
+        return consumer is not None and consumer.group_metadata().state == MemberState.STABLE
+
+    def take(self, timeout: float) -> Message | None:
+        deadline = time.monotonic() + timeout
+        while (record := self._poll(max(deadline - time.monotonic(), 0.01))) is None:
+            if time.monotonic() >= deadline:
+                return None
+        self._held = TopicPartition(record.topic, record.partition), record.offset
+        return Message(self._topics[record.topic], record.key or b"", record.value, record.partition)
+
+    def keep_alive(self) -> None:
+        if self.ready and time.monotonic() - self._polled_at < _KEEP_ALIVE_SECONDS:
+            return
+        if self._consumer:
+            self._consumer.pause(*self._consumer.assignment())
+        if record := self._poll(
+            0.02
+        ):  # from a partition that has only now been assigned, and so is not paused
+            self._consumer.seek(TopicPartition(record.topic, record.partition), record.offset)
+
+    def acknowledge(self) -> None:
+        assert self._held
+        (partition, offset), self._held = self._held, None
+        if not self._consumer:
+            return
+        self._consumer.resume(*self._consumer.paused())
+        if partition not in self._consumer.assignment():
+            return  # its new owner handles it again
+        try:
+            self._consumer.commit({partition: OffsetAndMetadata(offset + 1, "", -1)}, timeout_ms=_CALL_MS)
+            offset += 1
+        except KafkaError as error:
+            log.warning("an event will come again, since it could not be committed: %s", error)
+        # A rebalance goes back to the last commit, and a failed commit must not be left behind.
+        if partition in self._consumer.assignment() and self._consumer.position(partition, 0) != offset:
+            self._consumer.seek(partition, offset)
+
+    def close(self) -> None:
+        consumer, self._consumer = self._consumer, None
+        if consumer:
+            consumer.close(autocommit=False, timeout_ms=_CALL_MS)
+
+    def _poll(self, seconds: float) -> Any:
+        """At most one record. kafka-python throws away a join that ends between polls, so one is seen through."""
+        try:
+            self._consumer = self._consumer or self._connect()
+            records = self._consumer.poll(round(seconds * 1000), max_records=1)
+            for _ in range(_JOIN_POLLS):
+                if not records and not self.ready:
+                    records = self._consumer.poll(_JOIN_POLL_MS, max_records=1)
+        except KafkaError as error:
+            log.warning("waiting: Kafka: %s", error)
+            self.close()
+            time.sleep(1)
+            return None
+        self._polled_at = time.monotonic()
+        if self.ready:
+            self._stable_at = self._polled_at
+        elif self._polled_at - self._stable_at > 2 * self._settings.session_seconds + 10:
+            log.warning("the group has not settled: connecting anew")
+            self.close()
+        return next((batch[0] for batch in records.values()), None)
+
+    def _connect(self) -> Any:
+        session_ms = round(self._settings.session_seconds * 1000)
+        self._stable_at = time.monotonic()
+        return KafkaConsumer(
+            *self._topics,
+            group_id=self._group,
+            auto_offset_reset="earliest",
+            enable_auto_commit=False,
+            allow_auto_create_topics=False,
+            session_timeout_ms=session_ms,
+            heartbeat_interval_ms=min(session_ms // 3, 1000),  # it is how a member learns of a rebalance
+            max_poll_interval_ms=round(self._settings.poll_interval_seconds * 1000),
+            metrics_enabled=False,
+            **self._settings.connection(),
+        )
