@@ -5,6 +5,8 @@ import pytest
 from castlist.app.sample.episode import write_sample
 from castlist_core.store.folder import FolderStore
 
+pytest.register_assert_rewrite("tests.contract")
+
 ROOT = Path(__file__).parent.parent
 
 

@@ -7,16 +7,15 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
-from castlist_core.bus.kafka import KafkaBus
-from castlist_core.store.s3 import S3Store
-
 from castlist.app.config import ServiceSettings
 from castlist.app.monitoring import Monitor, Probes, answering, log_as_json
 from castlist.app.stages import stages
 from castlist.gateway.retention import expire_scratch
+from castlist_core.bus.kafka import KafkaBus
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.models.folder import ModelFolder, ready_models
 from castlist_core.settings import Service
+from castlist_core.store.s3 import S3Store
 from castlist_core.worker.loop import Patience, Worker
 
 log = logging.getLogger(__name__)

@@ -78,7 +78,7 @@ class KafkaSubscription(Subscription):
             consumer.close(autocommit=False, timeout_ms=_CALL_MS)
 
     def _poll(self, seconds: float) -> Any:
-        """At most one record. kafka-python throws away a join that ends between polls, so one is seen through."""
+        """At most one record. A join is seen through: kafka-python drops one that ends between polls."""
         try:
             self._consumer = self._consumer or self._connect()
             records = self._consumer.poll(round(seconds * 1000), max_records=1)

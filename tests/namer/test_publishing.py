@@ -1,0 +1,99 @@
+import json
+from pathlib import Path
+
+import msgpack
+import pytest
+
+from castlist.app.schema import public_schema
+from castlist.namer.publishing import publish_names
+from castlist_core.keys import EpisodeKeys, RunKeys
+from castlist_core.records.runs import Episode, Input, Inputs, Run
+from castlist_core.records.text import Alignment, Turn
+from castlist_core.results.names import appearances, character_id
+from castlist_core.results.result import NamedTrack, Result, Video
+from castlist_core.settings import Pack
+
+EPISODE = Episode(series="Harbour/Lights", episode="1")
+KEYS = EpisodeKeys.of(EPISODE)
+
+
+def result(revision, names, turns=()):
+    tracks = [
+        NamedTrack(id=track, name=name, start=0, end=4, confidence=0.9, speaking=(), boxes=(), thumbnail="t")
+        for track, name in names.items()
+    ]
+    return Result(
+        **EPISODE.model_dump(),
+        **dict.fromkeys(["missing", "notes", "characters", "shots", "scenes"], ()),
+        status="complete",
+        revision=revision,
+        meta={"house": "42"},
+        pack=Pack.BASIC,
+        video=Video(name="v", seconds=9, width=2, height=2, frame_rate=25, timecode="10:00:00:00"),
+        alignment=Alignment(matched=1),
+        turns=turns,
+        tracks=tracks,
+    )
+
+
+@pytest.fixture
+def finish(store):
+    def finish(revision, **names):
+        inputs = Inputs(video=Input(key="k", name="v", identity="i"), pack=Pack.BASIC, picture="p")
+        run = Run(**EPISODE.model_dump(), revision=revision, submission=str(revision), inputs=inputs)
+        store.write(KEYS.entry(revision), run)
+        store.put(RunKeys.of(run).result, result(revision, names).model_dump_json().encode())
+
+    return finish
+
+
+def folded(batches):
+    topic = {event.key: event.packed() for batch in batches for event in batch}
+    events = [msgpack.unpackb(value) for value in topic.values() if value]
+    return {event["id"]: event["name"] for event in events if "id" in event}
+
+
+def test_a_track_that_is_gone_gets_a_tombstone(store, finish):
+    finish(1, a="Ann", b="Bo")
+    first = list(publish_names(store, KEYS))
+    finish(2, a="Cy")
+    (second,) = publish_names(store, KEYS)
+
+    assert folded([*first, second]) == {"a": "Cy"}
+    assert (second[-1].type, second[-1].live) == ("episode.named", ("Harbour%2FLights/1/a",))
+    assert len({event.lane for event in first[0] + second}) == 1
+
+
+def test_a_namer_that_publishes_an_old_revision_last_mends_the_topic(store, finish):
+    finish(1, a="Ann", b="Bo")
+    frozen = publish_names(store, KEYS)
+    late = next(frozen)
+    finish(2, a="Cy")
+
+    assert folded([*publish_names(store, KEYS), late, *frozen]) == {"a": "Cy"}
+
+
+def test_a_line_goes_with_its_speakers_face_or_else_stands_alone():
+    def turn(speaker, text, **more):
+        return Turn(start=1, end=2, speakers=(speaker,), text=text, **more)
+
+    turns = (turn("Ann", "Hello."), turn("Bo", "Who is it?"), turn("Ann", "I thought.", off_screen=True))
+    events = appearances(result(1, {"a": "Ann"}, turns))
+
+    assert [(event.type, event.name, [line.text for line in event.lines]) for event in events] == [
+        ("face.named", "Ann", ["Hello."]),
+        ("voice.named", "Bo", ["Who is it?"]),
+        ("voice.named", "Ann", ["I thought."]),
+    ]
+    assert (events[1].start_timecode, events[1].meta) == ("10:00:01:00", {"house": "42"})
+
+
+def test_a_character_has_one_id_in_a_series_and_another_outside_it():
+    same = character_id(Episode(series="Harbour/Lights", episode="2"), "ANN")
+    others = {character_id(Episode(series=series, episode="1"), "Ann") for series in ("Other", None)}
+    assert character_id(EPISODE, "Ann") == same not in others
+
+
+def test_the_schema_in_the_docs_is_that_of_the_types():
+    written = json.loads((Path(__file__).parents[2] / "docs" / "events.schema.json").read_text())
+    assert written == public_schema(), "run `make schema`"
