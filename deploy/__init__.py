@@ -1,0 +1,1 @@
+"""Ways to run the whole system. None of this is in the wheel."""
