@@ -13,8 +13,9 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from castlist.app.config import ServiceSettings
 from castlist.app.monitoring import Probes
-from castlist.gateway.api import build_api
-from castlist_core.bus import Bus
+from castlist.gateway.api import BEARER, build_api
+from castlist.gateway.limits import Limits
+from castlist_core.bus import Bus, Message
 from castlist_core.errors import RefusedInput
 from castlist_core.store import Store
 
@@ -25,7 +26,12 @@ _GRACE_SECONDS = 5  # for requests in progress, within the ten that Docker allow
 def serving_api(probes: Probes, bus: Bus, store: Store, settings: ServiceSettings) -> Iterator[None]:
     """Raises RefusedInput if the address cannot be listened on."""
     assert settings.token, "the API is never served without a token"
-    api = build_api(settings.token.get_secret_value())
+    api = build_api(
+        store,
+        lambda event: bus.publish([Message.of(event)]),
+        settings.token.get_secret_value(),
+        Limits(upload_bytes=settings.max_upload_bytes),
+    )
     api.include_router(_probe_routes(probes))
     with _listening(settings.host, settings.port) as listener, _running(api, listener):
         yield
@@ -67,19 +73,19 @@ def _probe_routes(probes: Probes) -> APIRouter:
     """Health is answered on the event loop, so that it never waits behind calls to a store that is down."""
     routes = APIRouter(tags=["operations"], default_response_class=Response)
 
-    @routes.get("/healthz", openapi_extra={"security": []})
+    @routes.get("/healthz")
     async def health() -> Response:
         """The process is alive."""
         return Response()
 
-    @routes.get("/readyz", openapi_extra={"security": []}, responses={503: {"description": "Not ready"}})
+    @routes.get("/readyz", responses={503: {"description": "Not ready"}})
     async def readiness() -> Response:
         """The gateway's worker is in its consumer group, and is not waiting out an outage."""
         if not probes.ready():
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "the gateway's worker is not ready")
         return Response()
 
-    @routes.get("/metrics")
+    @routes.get("/metrics", dependencies=[BEARER])
     def metrics() -> Response:
         """In Prometheus's text format."""
         return Response(probes.metrics(), media_type=CONTENT_TYPE_LATEST)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from castlist.cli import operating, options
+from castlist.cli import operating, options, submitting
 from castlist.cli.options import parse_meta
 from castlist_core.errors import CastlistError, ModelUnavailable, RefusedInput
 from castlist_core.settings import Pack
@@ -20,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(submitting.commands)
 app.add_typer(operating.commands)
 models_app = typer.Typer(help="The pretrained models.", no_args_is_help=True)
 app.add_typer(models_app, name="models")

@@ -1,0 +1,170 @@
+"""The commands that talk to the gateway."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from castlist.cli import options
+from castlist_core.errors import RefusedInput, RunFailed
+from castlist_core.settings import Pack
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from castlist.app.client import GatewayClient
+    from castlist.gateway.status import RunStatus
+
+commands = typer.Typer()
+
+Gateway = Annotated[
+    str, typer.Option(envvar="CASTLIST_GATEWAY", help="Its URL. The token comes from CASTLIST_TOKEN.")
+]
+_DEFAULT_GATEWAY = "http://127.0.0.1:8000"
+_PATIENCE_SECONDS = 15.0
+_WAITING_PATIENCE_SECONDS = 600.0  # enough for a gateway to be deployed anew
+_PARTIAL = 3
+
+
+@commands.command()
+def submit(
+    video: Annotated[Path, typer.Argument(readable=False, help="The episode or film.")],
+    subtitles: options.Subtitles = None,
+    script: options.Script = None,
+    series: options.Series = None,
+    episode: options.Episode = None,
+    meta: options.Meta = None,
+    pack: Annotated[Pack | None, typer.Option(envvar="CASTLIST_PACK", help="Default: the gateway's.")] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Stay until the run ends.")] = False,
+    out: Annotated[Path | None, typer.Option(help="Wait, and save the results in this folder.")] = None,
+    gateway: Gateway = _DEFAULT_GATEWAY,
+) -> None:
+    """Send an episode to the services. Repeating it uploads nothing and repeats no work."""
+    from castlist.app.files import check_readable, make_folder
+    from castlist.app.local import default_episode
+    from castlist.gateway.bodies import Submission
+    from castlist_core.events import Upload
+
+    given = {"video": video, "subtitles": subtitles, "script": script}
+    files = {role: path for role, path in given.items() if path}
+    for path in files.values():
+        check_readable(path)
+    if out:
+        make_folder(out)
+    # Checked before the uploads, which may take hours.
+    with _refusing_options():
+        draft = Submission(
+            series=series,
+            episode=episode or default_episode(video),
+            video=Upload(key="", name=video.name),
+            pack=pack,
+            meta=options.parse_meta(meta),
+        )
+    with _client(gateway, _WAITING_PATIENCE_SECONDS if wait or out else _PATIENCE_SECONDS) as client:
+        uploads = {role: client.upload(path) for role, path in files.items()}
+        accepted = client.submit(draft.model_copy(update=uploads))
+        fate = f"revision {accepted.revision}" if accepted.revision else "queued"
+        typer.echo(f"Submitted {accepted.episode!r}: {fate}")
+        if wait or out:
+            ended = _watched(client.follow(accepted))
+            if out and ended.state in ("complete", "partial"):
+                _save(client, ended, out)
+            else:
+                _show(ended)
+            _exit_as(ended)
+
+
+@commands.command()
+def status(
+    episode: Annotated[str, typer.Argument(help="The episode's id.")],
+    series: options.Series = None,
+    gateway: Gateway = _DEFAULT_GATEWAY,
+) -> None:
+    """Show how an episode's newest run is doing."""
+    from castlist.gateway.queries import RunQuery
+
+    with _refusing_options():
+        run = RunQuery(series=series, episode=episode)
+    with _client(gateway, _PATIENCE_SECONDS) as client:
+        found = client.status(run)
+    _show(found)
+    _exit_as(found)
+
+
+def _client(gateway: str, patience_seconds: float) -> "closing[GatewayClient]":
+    """The token is no option, since other users of a machine can read a command line."""
+    from castlist.app.client import GatewayClient
+
+    return closing(GatewayClient(gateway, os.environ.get("CASTLIST_TOKEN", ""), patience_seconds))
+
+
+@contextmanager
+def _refusing_options() -> Iterator[None]:
+    from pydantic import ValidationError
+
+    try:
+        yield
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise RefusedInput(f"--{fault['loc'][0]}", fault["msg"]) from error
+
+
+def _watched(statuses: Iterable["RunStatus"]) -> "RunStatus":
+    """Show each status in place of the one before, and give the last."""
+    from rich.console import Console
+    from rich.live import Live
+
+    with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+        for newest in statuses:
+            live.update(_stages(newest), refresh=True)
+    return newest
+
+
+def _stages(run: "RunStatus") -> "Table":
+    from rich.table import Table
+
+    table = Table.grid(padding=(0, 2))
+    for service, progress in run.progress.items():
+        table.add_row(service, f"{progress.done} of {'?' if progress.total is None else progress.total}")
+    return table
+
+
+def _show(run: "RunStatus") -> None:
+    from rich.console import Console
+
+    from castlist_core.results.clock import clock
+
+    typer.echo(f"Revision {run.revision} of {run.episode!r}: {run.state}")
+    Console().print(_stages(run))
+    if run.missing:
+        typer.echo("Not analysed: " + ", ".join(f"{clock(s.start)}-{clock(s.end)}" for s in run.missing))
+    if run.reason and run.state != "failed":
+        typer.echo(f"Reason: {run.reason!r}")
+
+
+def _save(client: "GatewayClient", ended: "RunStatus", out: Path) -> None:
+    from castlist.app.files import write_whole
+    from castlist.app.local import REPORT_FILE, RESULT_FILE
+    from castlist.cli.terminal import show_result
+    from castlist.gateway.queries import RunQuery
+    from castlist_core.results.result import Result
+
+    run = RunQuery(series=ended.series, episode=ended.episode, revision=ended.revision)
+    names = client.names(run)
+    write_whole(out / RESULT_FILE, names)
+    write_whole(out / REPORT_FILE, client.report(run))
+    show_result(Result.model_validate_json(names), out)
+
+
+def _exit_as(run: "RunStatus") -> None:
+    """With the statuses of `castlist name`."""
+    if run.refused:
+        raise RefusedInput(f"revision {run.revision}", str(run.reason))
+    if run.state == "failed":
+        raise RunFailed(run.reason)
+    if run.state == "superseded":
+        raise RunFailed(f"revision {run.revision} was superseded by revision {run.newest_revision}")
+    raise typer.Exit(_PARTIAL if run.state == "partial" else 0)

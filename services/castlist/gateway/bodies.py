@@ -1,0 +1,62 @@
+"""The JSON that the API takes and gives. The client reads it too, so nothing here needs FastAPI."""
+
+import uuid
+
+from pydantic import ConfigDict, Field
+
+from castlist_core.events import EpisodeSubmitted
+from castlist_core.records.base import Record
+from castlist_core.records.runs import Episode, Id
+from castlist_core.results.names import FaceNamed, VoiceNamed
+
+
+class _Documented(Record):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Problem(_Documented):
+    """Every error."""
+
+    detail: str
+
+
+class StoredInput(_Documented):
+    key: str
+    """What a submission calls the file."""
+    size: int
+    """In bytes."""
+
+
+class Submission(EpisodeSubmitted):
+    """Asks for an episode to be named. An unknown field is refused, since it is most likely a slip."""
+
+    model_config = ConfigDict(extra="forbid")
+    submission: Id = Field(default_factory=lambda: uuid.uuid4().hex)
+    """Your own id for this request, which makes it safe to repeat. By default, a new one."""
+
+
+class Accepted(Episode, _Documented):
+    submission: str
+    revision: int | None
+    """Null while the submission waits its turn."""
+    url: str
+    """Where to ask next: the run's status, or this answer again while there is no revision."""
+
+
+class ListedEpisode(Episode, _Documented):
+    newest_revision: int
+    named_revision: int | None
+    """The revision whose result stands, if any has one."""
+
+
+class EpisodePage(_Documented):
+    episodes: list[ListedEpisode]
+    next: str | None
+    """The `cursor` for the next page, or null on the last. A page before the last may be empty."""
+
+
+class AppearancePage(_Documented):
+    appearances: list[FaceNamed | VoiceNamed]
+    """As on the `names` topic. Those of one episode are together, in order of their start."""
+    next: str | None
+    """The `cursor` for the next page, or null on the last. A page before the last may be empty."""

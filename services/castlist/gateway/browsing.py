@@ -1,0 +1,90 @@
+"""Paging through a series. There is no index, so a page reads a bounded number of episodes."""
+
+from typing import NamedTuple
+
+from castlist.gateway.bodies import AppearancePage, EpisodePage, ListedEpisode
+from castlist.gateway.queries import AppearancesQuery, EpisodesQuery
+from castlist_core.errors import RefusedInput
+from castlist_core.keys import EpisodeKeys, RunKeys, series_prefix
+from castlist_core.records.runs import Run
+from castlist_core.results.names import FaceNamed, VoiceNamed, appearances
+from castlist_core.results.result import Result
+from castlist_core.store import Store
+from castlist_core.store.log import newest_named, newest_run
+
+EPISODES_PER_SEARCH = 10
+"""Each costs reading one `names.json`, of a few megabytes."""
+
+
+class _Cursor(NamedTuple):
+    """Where a page starts: an episode, and how many appearances of which revision were given before."""
+
+    folder: str = ""
+    revision: int = 0
+    given: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.folder}.{self.revision}.{self.given}"
+
+    @classmethod
+    def read(cls, text: str | None) -> "_Cursor":
+        if not text:
+            return cls()
+        folder, *numbers = text.split(".")
+        if len(numbers) != 2 or not all(number.isdecimal() for number in numbers):
+            raise RefusedInput("cursor", "it is not the `next` of a page")
+        return cls(folder, *map(int, numbers))
+
+
+def episode_page(store: Store, query: EpisodesQuery) -> EpisodePage:
+    listed: list[ListedEpisode] = []
+    for count, (folder, keys) in enumerate(_episodes(store, query.series, _Cursor.read(query.cursor))):
+        if count == query.limit:
+            return EpisodePage(episodes=listed, next=str(_Cursor(folder)))
+        # An episode whose every submission was refused has a folder, but no run.
+        if newest := newest_run(store, keys):
+            named = newest_named(store, keys)
+            listed.append(
+                ListedEpisode(
+                    series=newest.series,
+                    episode=newest.episode,
+                    newest_revision=newest.revision,
+                    named_revision=named.revision if named else None,
+                )
+            )
+    return EpisodePage(episodes=listed, next=None)
+
+
+def appearance_page(store: Store, query: AppearancesQuery) -> AppearancePage:
+    """An episode that is revised between two of its pages starts again, so nothing of it is skipped."""
+    start = _Cursor.read(query.cursor)
+    found: list[FaceNamed | VoiceNamed] = []
+    for count, (folder, keys) in enumerate(_episodes(store, query.series, start)):
+        room = query.limit - len(found)
+        if not room or count == EPISODES_PER_SEARCH:
+            return AppearancePage(appearances=found, next=str(_Cursor(folder)))
+        if run := newest_named(store, keys):
+            given = start.given if (folder, run.revision) == (start.folder, start.revision) else 0
+            rest = _appearances_of(query.character, run, store)[given:]
+            found += rest[:room]
+            if len(rest) > room:
+                return AppearancePage(
+                    appearances=found, next=str(_Cursor(folder, run.revision, given + room))
+                )
+    return AppearancePage(appearances=found, next=None)
+
+
+def _episodes(store: Store, series: str | None, start: _Cursor) -> list[tuple[str, EpisodeKeys]]:
+    prefix = series_prefix(series)
+    folders = sorted(folder.removeprefix(prefix).removesuffix("/") for folder in store.folders(prefix))
+    return [(folder, EpisodeKeys(f"{prefix}{folder}/")) for folder in folders if folder >= start.folder]
+
+
+def _appearances_of(character: str, run: Run, store: Store) -> list[FaceNamed | VoiceNamed]:
+    result = Result.model_validate_json(store.get(RunKeys.of(run).result))
+    theirs = (
+        appearance
+        for appearance in appearances(result)
+        if appearance.name and character.casefold() in (appearance.name.casefold(), appearance.character)
+    )
+    return sorted(theirs, key=lambda appearance: (appearance.start, appearance.id))

@@ -1,0 +1,48 @@
+"""Ids travel in the query string. In a path, clients and proxies would rewrite slashes and dots."""
+
+from urllib.parse import urlencode
+
+from pydantic import ConfigDict, Field
+
+from castlist_core.records.base import Record
+from castlist_core.records.runs import Episode, Id
+
+API_PREFIX = "/v1"
+
+
+class _Query(Record):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    def at(self, route: str) -> str:
+        """The URL, from the gateway's root, that puts this query to a route."""
+        return f"{API_PREFIX}/{route}?{urlencode(self.model_dump(exclude_none=True))}"
+
+
+class SubmissionQuery(Episode, _Query):
+    submission: Id
+
+
+class RunQuery(Episode, _Query):
+    revision: int | None = Field(default=None, ge=1, le=10**9)
+
+
+class ThumbnailQuery(RunQuery):
+    track: str = Field(pattern=r"^[0-9a-z-]{1,64}$")
+    """A track's `id`."""
+
+
+class _SeriesQuery(_Query):
+    series: Id | None = None
+    """Without it, the episodes that are in no series."""
+    cursor: str | None = Field(default=None, max_length=256)
+    """The `next` of the page before."""
+
+
+class EpisodesQuery(_SeriesQuery):
+    limit: int = Field(default=50, ge=1, le=200)
+
+
+class AppearancesQuery(_SeriesQuery):
+    character: Id
+    """A name, in any case, or a character's id."""
+    limit: int = Field(default=200, ge=1, le=1000)
