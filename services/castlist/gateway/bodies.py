@@ -30,7 +30,7 @@ class StoredInput(_Documented):
 class Submission(EpisodeSubmitted):
     """Asks for an episode to be named. An unknown field is refused, since it is most likely a slip."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=False)  # as for the queries
     submission: Id = Field(default_factory=lambda: uuid.uuid4().hex)
     """Your own id for this request, which makes it safe to repeat. By default, a new one."""
 

@@ -11,7 +11,8 @@ API_PREFIX = "/v1"
 
 
 class _Query(Record):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    # FastAPI cannot silence pydantic's warnings about a parameter whose model is built late.
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=False)
 
     def at(self, route: str) -> str:
         """The URL, from the gateway's root, that puts this query to a route."""
