@@ -5,17 +5,30 @@ BIN := .venv/bin
 # Python compiles the modules that are imported. Compiling all the others would slow set-up for nothing.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
-.PHONY: help demo test lint format test-models bench schema constraints
+.PHONY: help demo up down cluster test test-cluster lint format test-models bench bench-cluster schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
 
 demo: .venv/.installed ## Generate a sample episode and name its characters, in out/demo
 	$(BIN)/castlist demo --out out/demo
 
-test: test-models lint ## Run every check and every test
+up: .env ## Start the system in containers; SCALE=face-tracker=4 adds replicas
+	docker compose up --build --detach --wait $(addprefix --scale ,$(SCALE))
+	@echo "castlist is up. For the token, run: . ./.env"
+
+down: .env ## Stop the containers, and keep their volumes
+	docker compose down
+
+cluster: .venv/.installed ## Run the system without containers, until Ctrl-C; takes SCALE too
+	exec $(BIN)/python -m deploy.native $(addprefix --scale ,$(SCALE))
+
+test: test-models lint ## Run every check, and every test that needs no server
 	$(BIN)/pytest
+
+test-cluster: test-models ## Run the tests that start Kafka and MinIO
+	$(BIN)/pytest tests/cluster
 
 lint: .venv/.installed-dev ## Check style, types and the layers' imports
 	$(BIN)/ruff check
@@ -33,6 +46,9 @@ test-models: .venv/.installed-dev ## Fill .models with both packs, for tests and
 bench: test-models ## Print accuracy and CPU time per stage on the reels
 	$(BIN)/python -m benchmarks.reels
 
+bench-cluster: test-models ## Print the services' cost, memory and scaling; PARTS=scaling picks some
+	$(BIN)/python -m benchmarks.cluster $(PARTS)
+
 schema: .venv/.installed ## Write the JSON Schema of the public events
 	$(BIN)/python -m castlist.app.schema > docs/events.schema.json
 
@@ -41,6 +57,9 @@ constraints: | $(BIN)/pip ## Bring the pins in line with pyproject.toml; UPGRADE
 	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
 		--no-emit-package pip --no-annotate --custom-compile-command 'make constraints' \
 		$(if $(UPGRADE),--upgrade) --output-file constraints.txt
+
+.env:
+	$(PYTHON) -m deploy.credentials $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \

@@ -9,6 +9,12 @@ x-environment: &environment
   CASTLIST_S3_ENDPOINT: http://minio:9000
   CASTLIST_S3_ACCESS_KEY: ${CASTLIST_S3_ACCESS_KEY:?run make up, which generates it}
   CASTLIST_S3_SECRET_KEY: ${CASTLIST_S3_SECRET_KEY:?run make up, which generates it}
+  # Empty means castlist's default.
+  CASTLIST_ATTEMPTS: ${CASTLIST_ATTEMPTS:-}
+  CASTLIST_HANG_SECONDS: ${CASTLIST_HANG_SECONDS:-}
+  CASTLIST_KEEP_SCRATCH_HOURS: ${CASTLIST_KEEP_SCRATCH_HOURS:-}
+  CASTLIST_MAX_UPLOAD_BYTES: ${CASTLIST_MAX_UPLOAD_BYTES:-}
+  CASTLIST_KAFKA_PARTITIONS: ${CASTLIST_KAFKA_PARTITIONS:-}
 
 # No container name and no published port, so that any of these can be scaled.
 x-service: &service
@@ -104,7 +110,7 @@ services:
     ports: ["127.0.0.1:${MINIO_PORT:-9000}:9000"]
     volumes: ["minio:/data"]
     healthcheck:
-      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:9000/minio/health/cluster"]
+      test: [CMD, mc, ready, local]
       interval: 15s
       timeout: 10s
       start_period: 30s

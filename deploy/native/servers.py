@@ -24,7 +24,7 @@ class Server(ABC):
         self.folder = folder.resolve()
         self.port = free_port()
         self.address = f"{LOOPBACK}:{self.port}"
-        self._daemon: Daemon | None = None
+        self.daemon: Daemon | None = None
 
     def __enter__(self) -> Self:
         self.start()
@@ -40,27 +40,27 @@ class Server(ABC):
 
     @property
     def running(self) -> bool:
-        return bool(self._daemon and self._daemon.running)
+        return bool(self.daemon and self.daemon.running)
 
     def start(self) -> None:
         """Return once it serves. Starting a running server does nothing."""
         if self.running:
             return
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._daemon = self._launch()
+        self.daemon = self._launch()
         try:
-            self._daemon.wait_until(self._serves)
+            self.daemon.wait_until(self._serves)
         except BaseException:
             self.kill()
             raise
 
     def stop(self) -> None:
-        if self._daemon:
-            self._daemon.stop()
+        if self.daemon:
+            self.daemon.stop()
 
     def kill(self) -> None:
-        if self._daemon:
-            self._daemon.kill()
+        if self.daemon:
+            self.daemon.kill()
 
     @abstractmethod
     def _launch(self) -> Daemon: ...
@@ -133,7 +133,10 @@ class Kafka(Server):
 
 
 class Minio(Server):
-    """With `certificates` it speaks TLS: a folder with public.crt, private.key and, unless self-signed, ca.crt."""
+    """One node with generated credentials.
+
+    It speaks TLS if given `certificates`: a folder with public.crt, private.key and any issuer's ca.crt.
+    """
 
     def __init__(self, folder: Path, certificates: Path | None = None) -> None:
         super().__init__(folder)

@@ -78,7 +78,7 @@ class Services:
         return self
 
     def __exit__(self, *_: object) -> None:
-        replicas = self._running()
+        replicas = self.running()
         for replica in replicas:
             replica.ask_to_stop()
         for replica in replicas:
@@ -132,5 +132,5 @@ class Services:
         """Those that are running, oldest first."""
         return [replica for replica in self._started[Service(service)] if replica.running]
 
-    def _running(self) -> list[Replica]:
+    def running(self) -> list[Replica]:
         return [replica for service in Service for replica in self.replicas(service)]

@@ -1,0 +1,250 @@
+"""What running as services costs, whether memory stays flat, and what a second tracker adds."""
+
+import argparse
+import json
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+from pydantic import HttpUrl, SecretStr
+
+from benchmarks.measuring import MODELS, Reel, reels, timed
+from castlist.app.client import GatewayClient
+from castlist.app.sample.episode import write_sample
+from castlist.gateway.bodies import Accepted, Submission
+from castlist.gateway.queries import RunQuery
+from castlist.gateway.status import State
+from castlist_core.bus import Message
+from castlist_core.bus.kafka import KafkaBus, KafkaSettings
+from castlist_core.events import SegmentCut, Topic
+from castlist_core.keys import PictureKeys
+from castlist_core.records.base import unpack
+from castlist_core.settings import Service
+from castlist_core.store.s3 import S3Settings, S3Store
+from deploy.credentials import new_secret
+from deploy.native.processes import Daemon
+from deploy.native.servers import Kafka, Minio
+from deploy.native.services import Replica, Services
+
+_WARM_UP_EPISODES = 3
+_PARTITIONS = 12
+_PATIENCE_SECONDS = 600.0
+_TOKEN = new_secret()
+
+Files = tuple[Path, Path, Path]
+"""Video, subtitles and script."""
+
+
+@dataclass(frozen=True)
+class Rig:
+    """The servers. Each `name` has topics of its own, and all share one bucket."""
+
+    kafka: Kafka
+    minio: Minio
+    folder: Path
+
+    def services(self, name: str) -> Services:
+        own = {
+            "CASTLIST_KAFKA_PREFIX": f"{name}.",
+            "CASTLIST_KAFKA_PARTITIONS": str(_PARTITIONS),
+            "CASTLIST_TOKEN": _TOKEN,
+            "CASTLIST_MODELS": str(MODELS),
+        }
+        return Services(self.kafka.environment | self.minio.environment | own, self.folder / name)
+
+    def bus(self, name: str) -> closing[KafkaBus]:
+        return closing(KafkaBus(KafkaSettings(servers=self.kafka.address, prefix=f"{name}.")))
+
+    def store(self) -> S3Store:
+        access, secret = SecretStr(self.minio.access_key), SecretStr(self.minio.secret_key)
+        endpoint = HttpUrl(f"http://{self.minio.address}")
+        return S3Store(S3Settings(endpoint=endpoint, access_key=access, secret_key=secret))
+
+
+def cost(rig: Rig, reel: Reel) -> None:
+    """One reel through two trackers, against `castlist name`."""
+    local_cpu, _ = timed(reel.command(rig.folder / "local", "--episode", "cost"))
+    local = json.loads((rig.folder / "local" / "names.json").read_text())
+    servers = [server.daemon for server in (rig.kafka, rig.minio) if server.daemon]
+    with rig.services("cost") as services, _client(services) as client:
+        services.start_all()
+        services.start(Service.FACE_TRACKER)
+        services.wait_ready()
+        start_up, servers_before = _cpu_seconds(services.running()), _cpu_seconds(servers)
+        _finish(client, _submit(client, _files(reel), ["cost"]))
+        total, servers_after = _cpu_seconds(services.running()), _cpu_seconds(servers)
+        served = json.loads(client.names(RunQuery(episode="cost")))
+        shares = _events_done(services.replicas(Service.FACE_TRACKER))
+
+    def against_local(cpu: float) -> str:
+        return f"{cpu / local_cpu:.2f} ({cpu:.1f} s over {local_cpu:.1f} s)"
+
+    print(f"\n{reel.folder.name} with two trackers, against `castlist name`")
+    same = _tracks(served) == _tracks(local)
+    _row("Same tracks and names", f"{'yes' if same else 'NO'} ({len(served['tracks'])} tracks)", "yes")
+    _row("Segments by tracker", str(shares), "none is 0")
+    _row("CPU from submission to result", against_local(total - start_up), "≤ 1.25")
+    _row("CPU with the services' start-up", against_local(total))
+    _row("Kafka's and MinIO's CPU, besides", f"{servers_after - servers_before:.1f} s")
+
+
+def memory(rig: Rig, episodes: int) -> None:
+    """Many short episodes at once. The first few go ahead, so that every handler is loaded."""
+    sample = write_sample(rig.folder / "sample")
+    files = sample.video, sample.subtitles, sample.script
+    with rig.services("memory") as services, _client(services) as client:
+        replicas = {service: services.start(service) for service in Service}
+        services.wait_ready()
+        _finish(client, _submit(client, files, [f"first-{n}" for n in range(_WARM_UP_EPISODES)]))
+        before = {service: _resident_mb(replica) for service, replica in replicas.items()}
+        started = time.monotonic()
+        _finish(client, _submit(client, files, [f"crowd-{n}" for n in range(episodes)]))
+        print(f"\n{episodes} short episodes at once: all complete in {time.monotonic() - started:.0f} s")
+        print(f"Resident memory with children, after {_WARM_UP_EPISODES} episodes and at the end")
+        for service, replica in replicas.items():
+            after = _resident_mb(replica)
+            _row(
+                service,
+                f"{before[service]:.0f} to {after:.0f} MB ({after / before[service] - 1:+.1%})",
+                "flat",
+            )
+
+
+def scaling(rig: Rig, reel: Reel, copies: int) -> None:
+    """The same segments through one tracker and through two, while no other service takes a core."""
+    segments = _cut(rig, reel, copies)
+    video_seconds = sum(_event(message).segment.seconds for message in segments)
+    print(f"\n{len(segments)} segments of {reel.folder.name}, {video_seconds:.0f} s of video, trackers alone")
+    rates = []
+    for count in (1, 2):
+        with rig.services(f"scaling-{count}") as services, rig.bus(f"scaling-{count}") as bus:
+            trackers = [services.start(Service.FACE_TRACKER) for _ in range(count)]
+            services.wait_ready()
+            # The first partition and the last belong to different replicas, so each loads its model.
+            warm_up = [replace(segments[0], lane=0), replace(segments[-1], lane=_PARTITIONS - 1)]
+            _track(bus, rig.store(), warm_up)
+            before = _events_done(trackers)
+            rates.append(video_seconds / _track(bus, rig.store(), segments))
+            shares = [done - warm for done, warm in zip(_events_done(trackers), before, strict=True)]
+        _row(f"Trackers: {count}", f"{rates[-1]:.1f} times real time, segments {shares}")
+    _row("Two over one", f"{rates[1] / rates[0]:.2f}", "≥ 1.7")
+
+
+def _cut(rig: Rig, reel: Reel, copies: int) -> list[Message]:
+    with rig.services("cutting") as services, _client(services) as client, rig.bus("cutting") as bus:
+        services.start(Service.GATEWAY)
+        detector = services.start(Service.SHOT_DETECTOR)
+        services.wait_ready()
+        _submit(client, _files(reel), [f"copy-{n}" for n in range(copies)])
+        _wait_for(lambda: _events_done([detector]) == [copies])
+        return sorted(
+            bus.backlog(Service.FACE_TRACKER, Topic.SEGMENTS), key=lambda m: _event(m).segment.start
+        )
+
+
+def _track(bus: KafkaBus, store: S3Store, segments: list[Message]) -> float:
+    """The wall time of tracking. Earlier tracks are deleted first, or a tracker would only republish them."""
+    for prefix in {PictureKeys(_event(message).run).tracks.prefix for message in segments}:
+        store.delete(store.keys(prefix))
+    started = time.monotonic()
+    bus.publish(segments)
+    _wait_for(lambda: not any(bus.lag(Service.FACE_TRACKER, [Topic.SEGMENTS]).values()))
+    return time.monotonic() - started
+
+
+def _event(message: Message) -> SegmentCut:
+    return unpack(message.value or b"", SegmentCut)
+
+
+def _files(reel: Reel) -> Files:
+    return reel.file("video"), reel.file("subtitles"), reel.file("script")
+
+
+def _client(services: Services) -> closing[GatewayClient]:
+    return closing(GatewayClient(services.gateway_url, _TOKEN, _PATIENCE_SECONDS))
+
+
+def _submit(client: GatewayClient, files: Files, episodes: list[str]) -> list[Accepted]:
+    video, subtitles, script = map(client.upload, files)
+    return [
+        client.submit(Submission(episode=episode, video=video, subtitles=subtitles, script=script))
+        for episode in episodes
+    ]
+
+
+def _finish(client: GatewayClient, runs: list[Accepted]) -> None:
+    for run in runs:
+        *_, ended = client.follow(run)
+        if ended.state is not State.COMPLETE:
+            raise SystemExit(f"{ended.episode} ended as {ended.state}: {ended.reason}")
+
+
+def _wait_for(done: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not done():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"The services had not finished after {_PATIENCE_SECONDS:.0f} s.")
+        time.sleep(0.25)
+
+
+def _tracks(result: dict[str, Any]) -> list[dict[str, Any]]:
+    """Without the thumbnails' keys, which depend on the store."""
+    return [{**track, "thumbnail": None} for track in result["tracks"]]
+
+
+def _events_done(replicas: Iterable[Replica]) -> list[int]:
+    return [round(replica.metrics()['castlist_events_total{outcome="done"}']) for replica in replicas]
+
+
+def _family(daemon: Daemon) -> list[psutil.Process]:
+    leader = psutil.Process(daemon.process.pid)
+    return [leader, *leader.children(recursive=True)]
+
+
+def _cpu_seconds(daemons: Iterable[Daemon]) -> float:
+    """Of the processes, and of their children living or ended."""
+    times = [process.cpu_times() for daemon in daemons for process in _family(daemon)]
+    return sum(t.user + t.system + t.children_user + t.children_system for t in times)
+
+
+def _resident_mb(daemon: Daemon) -> float:
+    return sum(process.memory_info().rss for process in _family(daemon)) / 1e6
+
+
+def _row(what: str, measured: str, target: str = "") -> None:
+    print(f"  {what:34}{measured:42}{target and f'target: {target}'}".rstrip(), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="cost, memory or scaling; by default all three")
+    parser.add_argument("--reel", default="hospital", help="for cost and scaling")
+    parser.add_argument("--episodes", type=int, default=20, help="submitted at once, for memory")
+    parser.add_argument("--copies", type=int, default=2, help="of the reel, for scaling")
+    arguments = parser.parse_args()
+
+    def reel() -> Reel:
+        known = {reel.folder.name: reel for reel in reels()}
+        return known.get(arguments.reel) or parser.error(f"the reels are {', '.join(known)}")
+
+    parts: dict[str, Callable[[Rig], None]] = {
+        "cost": lambda rig: cost(rig, reel()),
+        "memory": lambda rig: memory(rig, arguments.episodes),
+        "scaling": lambda rig: scaling(rig, reel(), arguments.copies),
+    }
+    if unknown := set(arguments.parts) - parts.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        with Kafka(folder / "kafka") as kafka, Minio(folder / "minio") as minio:
+            for part in arguments.parts or parts:
+                parts[part](Rig(kafka, minio, folder))
+
+
+if __name__ == "__main__":
+    main()

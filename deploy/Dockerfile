@@ -1,0 +1,26 @@
+# One image serves every service. Its context is the root of the repository.
+ARG BASE=python:3.11-slim
+
+FROM ${BASE} AS build
+ENV PATH=/opt/castlist/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+RUN python -m venv /opt/castlist
+COPY . /source
+RUN pip install --constraint /source/constraints.txt /source
+# Each file is checked against its SHA-256 here, and again before every use.
+ARG PACK=standard
+RUN castlist models pull --pack "$PACK" --models /opt/models
+
+FROM ${BASE}
+# The cache takes the networks as converted for this CPU. It is all that a service has to own.
+RUN useradd --uid 10001 --user-group --create-home --home-dir /var/cache/castlist castlist
+COPY --from=build /opt/models /opt/models
+COPY --from=build /opt/castlist /opt/castlist
+ARG PACK=standard
+ENV PATH=/opt/castlist/bin:$PATH \
+    CASTLIST_MODELS=/opt/models \
+    CASTLIST_PACK=$PACK \
+    XDG_CACHE_HOME=/var/cache/castlist
+# A number, by which Kubernetes can tell that it is not root.
+USER 10001
+EXPOSE 8000
+CMD ["castlist", "--help"]
