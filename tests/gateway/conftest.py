@@ -1,4 +1,5 @@
 import socket
+import threading
 from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
@@ -25,8 +26,9 @@ def api_with(store):
 
     with ExitStack() as stack:
 
-        def api_with(publish=admit_at_once, **limits):
-            api = build_api(store, publish, TOKEN, Limits(**{"upload_bytes": 10**6, **limits}))
+        def api_with(publish=admit_at_once, stopping=None, **limits):
+            chosen = Limits(**{"upload_bytes": 10**6, **limits})
+            api = build_api(store, publish, TOKEN, chosen, stopping or threading.Event())
             return stack.enter_context(TestClient(api, headers=AUTHORIZED, raise_server_exceptions=False))
 
         yield api_with

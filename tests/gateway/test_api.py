@@ -2,6 +2,7 @@
 
 import random
 import re
+import threading
 
 import pytest
 
@@ -63,6 +64,22 @@ def test_an_upload_over_the_limit_leaves_the_old_file(api_with, store, video, co
     answer = api_with(upload_bytes=10).put("/v1/inputs/video", content=content)
     assert (answer.status_code, answer.json()) == (413, {"detail": "the limit is 10 bytes"})
     assert store.get("inputs/video") == b"frames"
+
+
+def test_a_gateway_that_is_stopping_asks_for_the_upload_again(api_with, store):
+    stopping = threading.Event()
+    stopping.set()
+    answer = api_with(stopping=stopping).put("/v1/inputs/video", content=b"frames")
+    assert (answer.status_code, answer.json()["detail"], store.keys("")) == (
+        503,
+        "the gateway is stopping",
+        [],
+    )
+
+
+def test_json_that_is_sent_as_a_form_is_told_so(api):
+    answer = api.post("/v1/submissions", data={"episode": "one"})
+    assert (answer.status_code, answer.json()) == (422, {"detail": "body: send it as `application/json`"})
 
 
 def test_json_over_the_limit_is_refused(api):

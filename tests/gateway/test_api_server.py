@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import socket
+import time
 import tracemalloc
 
 import httpx2
@@ -55,6 +56,10 @@ def test_an_upload_that_breaks_off_stores_nothing(serving, store, port, caplog):
     with serving(), begin_upload(port, TOKEN, 1000) as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 100")
         connection.sendall(b"a" * 999)
+        connection.close()
+        deadline = time.monotonic() + 30
+        while not caplog.messages and time.monotonic() < deadline:
+            time.sleep(0.01)
     assert store.keys("") == []
     assert caplog.messages == ["an upload broke off"]
 

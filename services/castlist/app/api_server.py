@@ -26,14 +26,16 @@ _GRACE_SECONDS = 5  # for requests in progress, within the ten that Docker allow
 def serving_api(probes: Probes, bus: Bus, store: Store, settings: ServiceSettings) -> Iterator[None]:
     """Raises RefusedInput if the address cannot be listened on."""
     assert settings.token, "the API is never served without a token"
+    stopping = threading.Event()
     api = build_api(
         store,
         lambda event: bus.publish([Message.of(event)]),
         settings.token.get_secret_value(),
         Limits(upload_bytes=settings.max_upload_bytes),
+        stopping,
     )
     api.include_router(_probe_routes(probes))
-    with _listening(settings.host, settings.port) as listener, _running(api, listener):
+    with _listening(settings.host, settings.port) as listener, _running(api, listener, stopping):
         yield
 
 
@@ -47,7 +49,7 @@ def _listening(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def _running(api: FastAPI, listener: socket.socket) -> Iterator[None]:
+def _running(api: FastAPI, listener: socket.socket, stopping: threading.Event) -> Iterator[None]:
     """Off the main thread uvicorn handles no signal, and with no `log_config` it logs through the root."""
     config = uvicorn.Config(
         api,
@@ -65,6 +67,7 @@ def _running(api: FastAPI, listener: socket.socket) -> Iterator[None]:
     try:
         yield
     finally:
+        stopping.set()
         server.should_exit = True
         thread.join(_GRACE_SECONDS + 1)
 

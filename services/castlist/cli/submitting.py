@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from castlist.app.client import GatewayClient
     from castlist.gateway.status import RunStatus
+    from castlist_core.events import Upload
 
 commands = typer.Typer()
 
@@ -64,7 +65,7 @@ def submit(
             meta=options.parse_meta(meta),
         )
     with _client(gateway, _WAITING_PATIENCE_SECONDS if wait or out else _PATIENCE_SECONDS) as client:
-        uploads = {role: client.upload(path) for role, path in files.items()}
+        uploads = {role: _uploaded(client, role, path) for role, path in files.items()}
         accepted = client.submit(draft.model_copy(update=uploads))
         fate = f"revision {accepted.revision}" if accepted.revision else "queued"
         typer.echo(f"Submitted {accepted.episode!r}: {fate}")
@@ -110,6 +111,13 @@ def _refusing_options() -> Iterator[None]:
     except ValidationError as error:
         fault = error.errors()[0]
         raise RefusedInput(f"--{fault['loc'][0]}", fault["msg"]) from error
+
+
+def _uploaded(client: "GatewayClient", role: str, path: Path) -> "Upload":
+    from rich.console import Console
+
+    with Console(stderr=True).status(f"Sending the {role}"):
+        return client.upload(path)
 
 
 def _watched(statuses: Iterable["RunStatus"]) -> "RunStatus":

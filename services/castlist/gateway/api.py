@@ -1,5 +1,6 @@
 """The gateway's HTTP API, assembled."""
 
+import threading
 from collections.abc import Callable
 from importlib.metadata import version
 
@@ -20,8 +21,10 @@ BEARER = Security(HTTPBearer(scheme_name="token", description="`CASTLIST_TOKEN`"
 """Tells OpenAPI that a route needs the token. TokenGuard is what demands it."""
 
 
-def build_api(store: Store, publish: Callable[[Event], None], token: str, limits: Limits) -> FastAPI:
-    """`publish` blocks until the bus has the event, and may raise Outage."""
+def build_api(
+    store: Store, publish: Callable[[Event], None], token: str, limits: Limits, stopping: threading.Event
+) -> FastAPI:
+    """`publish` blocks until the bus has the event, and may raise Outage. `stopping` ends the uploads."""
     api = FastAPI(
         title="castlist",
         summary="Upload an episode's files, submit it, and read who is on screen.",
@@ -36,7 +39,7 @@ def build_api(store: Store, publish: Callable[[Event], None], token: str, limits
     api.add_middleware(BodyLimit, limits=limits)
     api.add_middleware(TokenGuard, token=token, open_paths=("/healthz", "/readyz"))
     for routes in (
-        upload_routes(store, limits),
+        upload_routes(store, limits, stopping),
         submission_routes(store, publish, limits),
         reading_routes(store),
     ):

@@ -16,8 +16,8 @@ class Limits:
     """Holds the largest valid submission in UTF-8, and fits in one of Kafka's messages."""
     silence_seconds: float = 60.0
     """A sender that has vanished would otherwise keep its turn to upload for good."""
-    uploads: int = 8
-    """At once. Each holds a thread and the store's buffer, and the others wait their turn."""
+    uploads: int = 4
+    """At once. Each holds a thread and the store's buffers, 150 MB for S3, and the others wait their turn."""
     receipt_seconds: float = 5.0
     """How long a submission waits for its revision before it is answered as pending."""
 

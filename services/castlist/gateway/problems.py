@@ -35,6 +35,8 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
 def answer_problems(api: FastAPI) -> None:
     @api.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        if isinstance(error.body, bytes):  # FastAPI parses only what is labelled as JSON
+            return _problem(HTTPStatus.UNPROCESSABLE_ENTITY, "body: send it as `application/json`")
         faults = (f"{'.'.join(map(str, f['loc'])):.100}: {f['msg']}" for f in error.errors()[:_MAX_FAULTS])
         return _problem(HTTPStatus.UNPROCESSABLE_ENTITY, "; ".join(faults))
 

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import threading
 from collections.abc import AsyncIterator
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +14,7 @@ from starlette.requests import ClientDisconnect
 from castlist.gateway.bodies import StoredInput
 from castlist.gateway.limits import Limits
 from castlist.gateway.problems import problems
-from castlist_core.errors import RefusedInput
+from castlist_core.errors import Outage, RefusedInput
 from castlist_core.keys import INPUTS
 from castlist_core.store import Store
 
@@ -29,7 +30,7 @@ _RAW_BODY = {"required": True, "content": {"application/octet-stream": {}}}
 Name = Annotated[str, Path(description=f"The key, less `{INPUTS}`. It may hold slashes.")]
 
 
-def upload_routes(store: Store, limits: Limits) -> APIRouter:
+def upload_routes(store: Store, limits: Limits, stopping: threading.Event) -> APIRouter:
     routes = APIRouter(tags=["inputs"])
     turns = CapacityLimiter(limits.uploads)
 
@@ -41,7 +42,7 @@ def upload_routes(store: Store, limits: Limits) -> APIRouter:
     )
     async def upload(name: Name, request: Request) -> StoredInput:
         """Store the body, in place of any file of that name. An upload that breaks off stores nothing."""
-        key, body = _input_key(name), _BlockingBody(request.stream())
+        key, body = _input_key(name), _BlockingBody(request.stream(), stopping)
         try:
             await to_thread.run_sync(store.put_stream, key, io.BufferedReader(body), limiter=turns)
         except ClientDisconnect:
@@ -73,7 +74,8 @@ def _input_key(name: str) -> str:
 class _BlockingBody(io.RawIOBase):
     """A request's body as a file, for one of anyio's threads. The sender goes only as fast as it is read."""
 
-    def __init__(self, chunks: AsyncIterator[bytes]) -> None:
+    def __init__(self, chunks: AsyncIterator[bytes], stopping: threading.Event) -> None:
+        self._stopping = stopping
         self._chunks = chunks
         self._rest = memoryview(b"")
         self.size = 0
@@ -82,6 +84,9 @@ class _BlockingBody(io.RawIOBase):
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
+        if self._stopping.is_set():
+            # Were it cancelled instead, the store would keep its parts and the sender would not try again.
+            raise Outage("the gateway is stopping")
         if not self._rest:
             self._rest = memoryview(from_thread.run(self._next_chunk))
         target = memoryview(buffer)
