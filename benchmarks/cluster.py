@@ -80,6 +80,9 @@ def cost(rig: Rig, reel: Reel) -> None:
         total, servers_after = _cpu_seconds(services.running()), _cpu_seconds(servers)
         served = json.loads(client.names(RunQuery(episode="cost")))
         shares = _events_done(services.replicas(Service.FACE_TRACKER))
+        # A handler is imported at its first event, which a service pays for once in its life.
+        _finish(client, _submit(client, _files(reel), ["cost-again"]))
+        again = _cpu_seconds(services.running()) - total
 
     def against_local(cpu: float) -> str:
         return f"{cpu / local_cpu:.2f} ({cpu:.1f} s over {local_cpu:.1f} s)"
@@ -89,6 +92,7 @@ def cost(rig: Rig, reel: Reel) -> None:
     _row("Same tracks and names", f"{'yes' if same else 'NO'} ({len(served['tracks'])} tracks)", "yes")
     _row("Segments by tracker", str(shares), "none is 0")
     _row("CPU from submission to result", against_local(total - start_up), "≤ 1.25")
+    _row("CPU for a second such episode", against_local(again), "≤ 1.25")
     _row("CPU with the services' start-up", against_local(total))
     _row("Kafka's and MinIO's CPU, besides", f"{servers_after - servers_before:.1f} s")
 
@@ -148,8 +152,8 @@ def _cut(rig: Rig, reel: Reel, copies: int) -> list[Message]:
 
 
 def _track(bus: KafkaBus, store: S3Store, segments: list[Message]) -> float:
-    """The wall time of tracking. Earlier tracks are deleted first, or a tracker would only republish them."""
-    for prefix in {PictureKeys(_event(message).run).tracks.prefix for message in segments}:
+    """The wall time of tracking. A tracker skips a segment whose crops are stored, so those go first."""
+    for prefix in {PictureKeys(_event(message).run).crops.prefix for message in segments}:
         store.delete(store.keys(prefix))
     started = time.monotonic()
     bus.publish(segments)
