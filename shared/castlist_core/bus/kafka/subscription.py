@@ -50,9 +50,8 @@ class KafkaSubscription(Subscription):
             return
         if self._consumer:
             self._consumer.pause(*self._consumer.assignment())
-        if record := self._poll(
-            0.02
-        ):  # from a partition that has only now been assigned, and so is not paused
+        # A partition that has only now been assigned is not paused, and may give a record.
+        if record := self._poll(0.02):
             self._consumer.seek(TopicPartition(record.topic, record.partition), record.offset)
 
     def acknowledge(self) -> None:
@@ -80,7 +79,8 @@ class KafkaSubscription(Subscription):
     def _poll(self, seconds: float) -> Any:
         """At most one record. A join is seen through: kafka-python drops one that ends between polls."""
         try:
-            self._consumer = self._consumer or self._connect()
+            if not self._consumer:
+                self._connect()
             records = self._consumer.poll(round(seconds * 1000), max_records=1)
             for _ in range(_JOIN_POLLS):
                 if not records and not self.ready:
@@ -91,17 +91,17 @@ class KafkaSubscription(Subscription):
             time.sleep(1)
             return None
         self._polled_at = time.monotonic()
-        if self.ready:
+        if records or self.ready:
             self._stable_at = self._polled_at
         elif self._polled_at - self._stable_at > 2 * self._settings.session_seconds + 10:
             log.warning("the group has not settled: connecting anew")
             self.close()
         return next((batch[0] for batch in records.values()), None)
 
-    def _connect(self) -> Any:
+    def _connect(self) -> None:
         session_ms = round(self._settings.session_seconds * 1000)
         self._stable_at = time.monotonic()
-        return KafkaConsumer(
+        self._consumer = KafkaConsumer(
             *self._topics,
             group_id=self._group,
             auto_offset_reset="earliest",
@@ -113,3 +113,6 @@ class KafkaSubscription(Subscription):
             metrics_enabled=False,
             **self._settings.connection(),
         )
+        # This fetches the topics' metadata. A leader that joins without it has to join again, and if a poll
+        # ends in the middle of that second join, kafka-python never completes it.
+        self._consumer.beginning_offsets([TopicPartition(topic, 0) for topic in self._topics], _CALL_MS)
