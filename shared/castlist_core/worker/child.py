@@ -1,8 +1,10 @@
 """The process in which handlers run, so that a crash or a hang takes nothing else with it."""
 
+import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -18,7 +20,10 @@ from castlist_core.settings import Service
 from castlist_core.stage import Handler, Stage
 from castlist_core.store import Store
 
+log = logging.getLogger(__name__)
+
 _TICK_SECONDS = 0.25
+_PIPES_ARE_FILES = os.name == "posix"
 
 
 class Outcome(StrEnum):
@@ -78,13 +83,15 @@ class Child:
         if self._running and not self._running[0].is_alive():
             self.stop()
         if not self._running:
-            context = multiprocessing.get_context(
-                "spawn"
-            )  # neither kafka-python nor OpenVINO survives a fork
+            # Neither kafka-python nor OpenVINO survives a fork.
+            context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self._store), daemon=True)
+            printed, stderr = context.Pipe(duplex=False)
+            process = context.Process(target=_serve, args=(theirs, stderr, self._store), daemon=True)
             process.start()
             theirs.close()
+            stderr.close()
+            threading.Thread(target=_log_printed, args=(printed,), daemon=True).start()
             self._running = process, ours
         return self._running
 
@@ -109,7 +116,16 @@ def _send(pipe: Connection, content: object) -> None:
         raise EOFError from error
 
 
-def _serve(pipe: Connection, store: Store) -> None:
+def _log_printed(printed: Connection) -> None:
+    """Libraries print past `logging`, as PyAV does when two reads fail, which would break a JSON log."""
+    with printed:
+        while _PIPES_ARE_FILES and (text := os.read(printed.fileno(), 1 << 16)):
+            log.warning("a handler printed: %s", text.decode(errors="replace").rstrip())
+
+
+def _serve(pipe: Connection, stderr: Connection, store: Store) -> None:
+    if _PIPES_ARE_FILES:
+        os.dup2(stderr.fileno(), sys.stderr.fileno())
     for ignored in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ignored, signal.SIG_IGN)  # sent to the whole group; the worker decides
     threading.Thread(target=_end_with_parent, daemon=True).start()
