@@ -1,5 +1,7 @@
 """Keep a SQLite search table right from the `names` topic: subscriber.py KAFKA_ADDRESS DATABASE"""
 
+import atexit
+import signal
 import sqlite3
 import sys
 
@@ -12,6 +14,8 @@ database.execute("CREATE TABLE IF NOT EXISTS seen (key PRIMARY KEY, episode, nam
 database.execute("CREATE INDEX IF NOT EXISTS by_episode ON seen (episode)")
 options = {"group_id": f"search-{path}", "auto_offset_reset": "earliest", "enable_auto_commit": False}
 consumer = KafkaConsumer("castlist.names", bootstrap_servers=address, **options)
+atexit.register(consumer.close)  # leaves the group, or the next start would wait for this session to end
+signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
 while True:
     batch = [message for part in consumer.poll(timeout_ms=5000).values() for message in part]
