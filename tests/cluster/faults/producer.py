@@ -1,0 +1,34 @@
+"""A media company's side: files in the bucket, and events from a plain Kafka client."""
+
+import uuid
+from contextlib import closing
+
+import msgpack
+from kafka import KafkaProducer
+
+from castlist_core.events import Topic
+from castlist_core.records.runs import Episode
+
+
+def new_episode():
+    """Its id stands unchanged in event keys and in store keys, so one pattern finds it in both."""
+    return Episode(series="launch", episode=uuid.uuid4().hex)
+
+
+class Producer:
+    def __init__(self, kafka_settings, store):
+        self._kafka = kafka_settings
+        self._store = store
+
+    def submit(self, cut, episode=None):
+        episode, submission = episode or new_episode(), uuid.uuid4().hex
+        event = {"type": "episode.submitted", "v": 1, "submission": submission, **episode.model_dump()}
+        for role, file in {"video": cut.video, "subtitles": cut.subtitles, "script": cut.script}.items():
+            event[role] = {"key": f"inputs/{episode.episode}/{submission}/{file.name}"}
+            self._store.put(event[role]["key"], file.read_bytes())
+        self.send(Topic.SUBMISSIONS, episode.path.encode(), msgpack.packb(event))
+        return episode
+
+    def send(self, topic, key, value):
+        with closing(KafkaProducer(bootstrap_servers=self._kafka.servers)) as producer:
+            producer.send(self._kafka.name(topic), value, key).get()
