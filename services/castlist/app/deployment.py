@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TypeVar
 
-from castlist_core.bus.kafka import KafkaBus, KafkaSettings
-from castlist_core.store.s3 import S3Settings, S3Store
 from pydantic import ValidationError
 from pydantic_settings import BaseSettings
 
+from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import RefusedInput
+from castlist_core.store.s3 import S3Settings, S3Store
 
 S = TypeVar("S", bound=BaseSettings)
 

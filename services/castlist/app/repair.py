@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-from castlist_core.bus.kafka import KafkaBus
-
 from castlist.gateway.admission import retry
 from castlist.namer.publishing import publish_names
 from castlist_core.bus import Bus, Message
+from castlist_core.bus.kafka import KafkaBus
 from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, EpisodeSubmitted, Event, RunEvent, RunStarted, Topic, read_event
 from castlist_core.keys import EPISODES, EpisodeKeys

@@ -29,7 +29,8 @@ def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
     if run and not store.has(RunKeys.of(run).result) and (result := _name(run, store)):
         store.create(RunKeys.of(run).result, result.model_dump_json().encode())
     named = newest_named(store, episode)
-    if named and not store.has(RunKeys.of(named).published):
+    # An older revision's event may be a retry by a namer that has just published that revision over this one.
+    if named and (event.run.revision < named.revision or not store.has(RunKeys.of(named).published)):
         yield from publish_names(store, episode)
 
 

@@ -94,14 +94,7 @@ def test_two_namers_that_both_see_the_last_segment_publish_one_result(
     assert cluster.outcome(episode) == fault_free[short_cut]
 
 
-UNMENDED = pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="a retry sees the newer revision's marker, and publishes nothing",
-)
-
-
-@pytest.mark.parametrize("then", ["goes on", pytest.param("crashes", marks=UNMENDED)])
+@pytest.mark.parametrize("then", ["goes on", "crashes"])
 def test_a_namer_that_wakes_and_publishes_an_old_revision_mends_the_topic(
     cluster, producer, long_cut, short_cut, fault_free, then
 ):

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from kafka import KafkaConsumer, OffsetAndMetadata, TopicPartition
+from kafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from kafka.errors import KafkaError
 from kafka.structs import MemberState
 
@@ -110,6 +111,8 @@ class KafkaSubscription(Subscription):
             session_timeout_ms=session_ms,
             heartbeat_interval_ms=min(session_ms // 3, 1000),  # it is how a member learns of a rebalance
             max_poll_interval_ms=round(self._settings.poll_interval_seconds * 1000),
+            # Consecutive segments take consecutive partitions, which ranges would give to one replica.
+            partition_assignment_strategy=[RoundRobinPartitionAssignor],
             metrics_enabled=False,
             **self._settings.connection(),
         )
