@@ -17,6 +17,10 @@ class RefusedInput(CastlistError):
         return f"{self.file}: {self.cause}"
 
 
+class FrameRateNeeded(RefusedInput):
+    """Subtitles count frames, and neither they nor a video say how many there are in a second."""
+
+
 class RunFailed(CastlistError):
     """A run ended with no result, through no fault of its input."""
 

@@ -11,6 +11,7 @@ from castlist.text_aligner.scenes import time_scenes
 from castlist.text_aligner.scripts.reader import read_script
 from castlist.text_aligner.scripts.script import Script
 from castlist.text_aligner.settings import AlignmentSettings, TextSettings
+from castlist.text_aligner.subtitles.cue import Cue
 from castlist.text_aligner.subtitles.reader import read_subtitles
 from castlist.text_aligner.subtitles.utterances import Utterance, utterances_of
 from castlist.text_aligner.text_file import TextFile
@@ -23,15 +24,29 @@ _DEFAULTS = TextSettings()
 
 
 def align_text(
-    subtitles: TextFile, script: TextFile | None, settings: TextSettings = _DEFAULTS
+    subtitles: TextFile,
+    script: TextFile | None,
+    cast: TextFile | None = None,
+    frame_rate: float | None = None,
 ) -> AlignedText:
     """The turns and scenes of an episode. With no script, only the subtitles' own labels name speakers.
 
-    Raises `RefusedInput` if either file cannot be read, or if the two do not belong together.
+    Raises `RefusedInput` if a file cannot be read, or if the files do not belong together.
     """
-    utterances = utterances_of(read_subtitles(subtitles), settings.layout)
+    return align_cues(read_subtitles(subtitles, frame_rate), subtitles.name, script, cast)
+
+
+def align_cues(
+    cues: Sequence[Cue],
+    source: str,
+    script: TextFile | None,
+    cast_file: TextFile | None,
+    settings: TextSettings = _DEFAULTS,
+) -> AlignedText:
+    """The same, for cues that have been read. `source` is what messages call them."""
+    utterances = utterances_of(cues, settings.layout)
     if not utterances:
-        raise RefusedInput(subtitles.name, "none of its cues holds any dialogue")
+        raise RefusedInput(source, "none of its cues holds any dialogue")
 
     if script is None:
         written = Script(scenes=(), speeches=())
@@ -42,7 +57,7 @@ def align_text(
         if anchored < settings.alignment.anchored_share:
             raise RefusedInput(
                 script.name,
-                f"it does not match {subtitles.name}: only {anchored:.0%} of the dialogue agrees. "
+                f"it does not match {source}: only {anchored:.0%} of the dialogue agrees. "
                 "It may be of another episode, another language or an early draft",
             )
 

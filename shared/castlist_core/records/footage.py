@@ -66,15 +66,20 @@ class Sound(Stored):
     speech: SpeechActivity
 
 
-class Scan(Stored):
-    """What the one read of the source found."""
+class Timeline(Stored):
+    """What text needs to know of a video to be put on its clock."""
 
     seconds: float
-    display: Display
     frame_rate: float
     timecode: str | None
-    shots: tuple[Span, ...]
-    segments: tuple[Segment, ...]
     damaged: tuple[Span, ...]
     """Times that the file should hold but that could not be decoded."""
     speech: SpeechActivity | None
+
+
+class Scan(Timeline):
+    """What the one read of the source found."""
+
+    display: Display
+    shots: tuple[Span, ...]
+    segments: tuple[Segment, ...]

@@ -1,5 +1,7 @@
 """What the text-aligner learns from subtitles and a script."""
 
+from pydantic import Field
+
 from castlist_core.records.base import Record, Span, Stored
 
 
@@ -19,11 +21,45 @@ class Scene(Span):
     """Those whom the script puts in the scene, speaking or not."""
 
 
+class CastMember(Record):
+    """Someone who speaks."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    """The other labels that were taken to mean this character."""
+    actor: str | None = None
+    ids: dict[str, str] = Field(default_factory=dict)
+    """External ids, by the cast file's headings."""
+
+
+class Shift(Record):
+    start: float
+    """The time in the subtitles from which it holds."""
+    seconds: float
+
+
+class ClockCorrection(Record):
+    """A time in the subtitles, times the rate, plus the shift that holds there, is a time in the video."""
+
+    rate: float
+    shifts: tuple[Shift, ...]
+
+    def apply(self, time: float) -> float:
+        holding = (shift for shift in reversed(self.shifts) if shift.start <= time)
+        return time * self.rate + next(holding, self.shifts[0]).seconds
+
+
 class Alignment(Record):
-    """How well the subtitles and the script agree."""
+    """How well the subtitles agree with the script, and with the video."""
 
     matched: float
     """The share of the subtitles' words that were given a speaker."""
+    unmatched: tuple[Span, ...] = ()
+    """Stretches of dialogue that have no speaker."""
+    aliases: dict[str, str] = Field(default_factory=dict)
+    """Each label that was merged into another name, with that name."""
+    clock: ClockCorrection | None = None
+    """None where the subtitles' times were left alone."""
 
 
 class AlignedText(Stored):
@@ -31,3 +67,6 @@ class AlignedText(Stored):
     """In time order."""
     scenes: tuple[Scene, ...]
     alignment: Alignment
+    cast: tuple[CastMember, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Sentences for the result's `notes`."""

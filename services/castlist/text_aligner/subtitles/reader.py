@@ -11,7 +11,7 @@ _FORMATS = (
 )
 
 
-def read_subtitles(file: TextFile) -> list[Cue]:
+def read_subtitles(file: TextFile, frame_rate: float | None = None) -> list[Cue]:
     """The cues that are shown for some time, each once and in time order."""
     text = file.text()
     read_cues = next((read for recognises, read in _FORMATS if recognises(text)), None)
