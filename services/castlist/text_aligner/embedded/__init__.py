@@ -1,0 +1,1 @@
+"""Subtitle tracks inside a video, text or bitmap, read into cues."""
