@@ -1,17 +1,17 @@
 """Give each character one readable name, however the labels spell it."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise, product
 
-from rapidfuzz.distance import OSA, LCSseq
-
-from castlist.text_aligner.labels import Label
+from castlist.text_aligner.aliases import NAME_PART, Alias, Prose, abbreviations, misspellings, short_forms
+from castlist.text_aligner.labels import Label, read_label
 from castlist.text_aligner.scripts.script import Script
 from castlist.text_aligner.settings import CastSettings
-from castlist.text_aligner.words import fold, proper_nouns
+from castlist.text_aligner.words import fold
+from castlist_core.records.text import CastMember
 
-_NAME_PART = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"(?<=\w['’])S\b")
 _NUMERAL_OR_INITIALS = re.compile(
     r"[ivx]{2,4}|(?!mr|ms|dr|st|jr|sr|lt|sgt)[b-df-hj-np-tv-xz]{2,3}", re.IGNORECASE
@@ -19,28 +19,54 @@ _NUMERAL_OR_INITIALS = re.compile(
 
 
 class Cast:
-    """The characters of a script, and those whom the subtitles name besides."""
+    """The characters of a script, and those whom the subtitles name besides.
 
-    def __init__(self, script: Script, subtitle_labels: Iterable[Label], settings: CastSettings) -> None:
-        scripted = [name for speech in script.speeches for name in speech.label.names]
-        typed = Counter([*scripted, *(name for label in subtitle_labels for name in label.names)])
+    What `listed` says is final: its aliases hold, and none of its names is merged into another.
+    """
+
+    def __init__(
+        self,
+        script: Script,
+        subtitle_labels: Iterable[Label],
+        settings: CastSettings,
+        listed: Sequence[CastMember] = (),
+    ) -> None:
+        self._listed = {member.name: member for member in listed}
+        stated = {label: member.name for member in listed for label in (*member.aliases, member.name)}
+        # `Lee, Ann` reads as two people, unless the cast file has it as one.
+        self._wholes = {_keys(parts): label for label in stated if len(parts := read_label(label).names) > 1}
+        scripted = [name for speech in script.speeches for name in self._typed(speech.label)]
+        typed = Counter([*scripted, *(name for label in subtitle_labels for name in self._typed(label))])
         uses = Counter(map(fold, typed.elements()))
-        directions = [f"{scene.heading}\n{scene.directions}" for scene in script.scenes]
-        prose = "\n".join([*directions, *(speech.text for speech in script.speeches)])
-        nouns = Counter(noun for noun in proper_nouns(prose) if not noun.isupper())
-        spellings = {fold(noun): noun for noun, _ in reversed(nouns.most_common())}
+        prose = Prose(script)
 
-        self._names: dict[str, str] = {}
+        self._spellings = {fold(label): label for label in stated}
         for name in sorted(typed, key=lambda name: (_has_one_case(name), -typed[name])):
-            self._names.setdefault(fold(name), _readable(name, spellings))
-        if _is_coded(scripted, settings):
-            self._names |= _expansions(uses, "\n".join(directions), spellings)
-        for wrong, right in _misspellings(uses, spellings, settings).items():
-            self._names[wrong] = self._names[right]
+            self._spellings.setdefault(fold(name), _readable(name, prose.spellings))
+        codes = dict(abbreviations(typed, uses, prose, settings))
+        proposed = [
+            *codes.items(),
+            *misspellings(self._spellings, uses, prose, settings),
+            *short_forms(self._spellings, prose),
+        ]
+        for full in codes.values():
+            self._spellings.setdefault(full, prose.spellings.get(full, full))
+
+        final = {fold(label): name for label, name in stated.items()}
+        self._names: dict[str, str] = {}
+        for group in _grouped(self._spellings, proposed, final, self._interlocutors(script)):
+            usual = max(group, key=lambda key: (key in final, key not in codes, uses[key], len(key)))
+            self._names |= dict.fromkeys(group, final.get(usual, self._spellings[usual]))
+        self._spellings |= {
+            fold(name): name
+            for name in typed
+            if fold(name) in codes and self._names[fold(name)] != name.title()
+        }
+        self._used = set(uses)
         self._scripted = {self._names[fold(name)] for name in scripted}
 
     def speakers(self, label: Label) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._names[fold(name)] for name in label.names))
+        return tuple(dict.fromkeys(self._names[fold(name)] for name in self._typed(label)))
 
     def is_scripted(self, label: Label) -> bool:
         """Whether the label names someone, and only people who speak in the script."""
@@ -49,11 +75,61 @@ class Cast:
     def mentioned_in(self, directions: str) -> set[str]:
         """The characters whom directions name, other than as owners: `Ann's flat` need not hold Ann."""
         return {
-            name
-            for name in self._scripted
-            if (name in directions or name.upper() in directions)
+            self._names[key]
+            for key, name in self._spellings.items()
+            if self._names[key] in self._scripted
+            and (name in directions or name.upper() in directions)
             and re.search(rf"(?<!\w)(?:{re.escape(name)}|{re.escape(name.upper())})(?![\w'’])", directions)
         }
+
+    def members(self, names: Collection[str]) -> tuple[CastMember, ...]:
+        """Those so named, in order of name, each with the other labels under which they spoke."""
+        aliases = defaultdict(list)
+        for key in sorted(self._used):
+            if key != fold(self._names[key]):
+                aliases[self._names[key]].append(self._spellings[key])
+        return tuple(
+            self._listed.get(name, CastMember(name=name)).model_copy(update={"aliases": tuple(aliases[name])})
+            for name in sorted(set(names))
+        )
+
+    def _typed(self, label: Label) -> tuple[str, ...]:
+        whole = self._wholes.get(_keys(label.names)) if len(label.names) > 1 else None
+        return (whole,) if whole else label.names
+
+    def _interlocutors(self, script: Script) -> dict[str, set[str]]:
+        """For each label, those that answer it or share a line with it, and so are other people."""
+        spoken = [(speech.scene, _keys(self._typed(speech.label))) for speech in script.speeches]
+        pairs = {pair for _, keys in spoken for pair in product(keys, keys)}
+        for (scene, keys), (next_scene, next_keys) in pairwise(spoken):
+            if scene == next_scene and len(keys) == len(next_keys) == 1:
+                pairs |= {(keys[0], next_keys[0]), (next_keys[0], keys[0])}
+        others = defaultdict(set)
+        for one, other in pairs:
+            others[one].add(other)
+        return others
+
+
+def _grouped(
+    keys: Iterable[str], proposed: Iterable[Alias], final: Mapping[str, str], others: Mapping[str, set[str]]
+) -> list[list[str]]:
+    """The labels of each character: the cast file's, then each proposal that joins no two known people."""
+    by_name: defaultdict[str, list[str]] = defaultdict(list)
+    for key, name in final.items():
+        by_name[name].append(key)
+    groups = {key: by_name[final[key]] if key in final else [key] for key in keys}
+    for alias, meant in proposed:
+        leaving, staying = groups[alias], groups[meant]
+        if leaving is not staying and all(
+            key not in final and others.get(key, set()).isdisjoint(staying) for key in leaving
+        ):
+            staying += leaving
+            groups |= dict.fromkeys(leaving, staying)
+    return [group for key, group in groups.items() if key == group[0]]
+
+
+def _keys(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(fold, names))
 
 
 def _has_one_case(name: str) -> bool:
@@ -71,37 +147,4 @@ def _readable(name: str, spellings: Mapping[str, str]) -> str:
             return known
         return f"Mc{part[0][2:].capitalize()}" if part[0].lower().startswith("mc") else part[0].capitalize()
 
-    return _POSSESSIVE.sub("s", _NAME_PART.sub(recase, name)) if _has_one_case(name) else name
-
-
-def _is_coded(names: list[str], settings: CastSettings) -> bool:
-    codes = sum(name.isupper() and len(name) == settings.code_letters for name in names)
-    return codes > settings.coded_share * len(names)
-
-
-def _expansions(codes: Iterable[str], directions: str, spellings: Mapping[str, str]) -> dict[str, str]:
-    """For each code, such as `MRGT`, the name that it shortens and that the directions use most."""
-    mentions = Counter(fold(word) for word in _NAME_PART.findall(directions) if word.istitle())
-    names = [name for name, _ in mentions.most_common() if name in spellings]
-    expansions = {}
-    for code in codes:
-        fitting = (
-            name for name in names if name[0] == code[0] and LCSseq.similarity(code, name) == len(code)
-        )
-        if code not in mentions and (name := next(fitting, None)):
-            expansions[code] = spellings[name]
-    return expansions
-
-
-def _misspellings(uses: Counter[str], spellings: Mapping[str, str], settings: CastSettings) -> dict[str, str]:
-    """Rare labels that are one slip from a common one, and that the prose never uses as a name."""
-    by_use = [name for name, _ in uses.most_common() if name.isalpha()]
-    mended = {}
-    for wrong in (name for name in by_use if name not in spellings):
-        for right in by_use:
-            if uses[wrong] > settings.misspelling_share * uses[right]:
-                break
-            if len(right) >= settings.misspelling_letters and OSA.distance(wrong, right) == 1:
-                mended[wrong] = right
-                break
-    return mended
+    return _POSSESSIVE.sub("s", NAME_PART.sub(recase, name)) if _has_one_case(name) else name

@@ -1,6 +1,6 @@
 """The text-aligner's thresholds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class CastSettings:
     """The length of a label in transcripts that cut every name down to a code."""
     coded_share: float = 0.9
     """Share of speeches under such labels above which they are codes, and not a cast of short names."""
+    leads: int = 200
+    """How many of the commonest names a slip or a code may stand for. It bounds the work on a huge cast."""
 
 
 @dataclass(frozen=True)
@@ -45,20 +47,57 @@ class AlignmentSettings:
     """The most places in the script where an anchor may occur. It bounds the work on a chant or a chorus."""
     reach_words: int = 40
     """How far from an anchor other words are matched: about one speech that the subtitles leave out."""
-    stretch_anchors: int = 5
-    """The fewest anchors, each within reach of the last, that are believed. Stock phrases give up to four."""
+    jump_anchors: float = 4.5
+    """Anchors that a jump to another place in the script costs. Stock phrases give up to four."""
+    moved_anchors: int = 7
+    """The fewest anchors of a passage heard out of order. Nine words in a row are seldom shared by chance."""
+    letters_per_word: float = 2.0
+    """Letters that count as one word in a script without spaces: about right for Chinese and Japanese."""
     anchored_share: float = 0.1
     """Share of the shorter text's words in anchors below which a script is refused. See docs/text.md."""
+    vocabulary_share: float = 0.5
+    """Share of the shorter text's words found anywhere in the other below which the languages differ."""
+    vocabulary_words: int = 300
+    """The fewest words in the longer text by which a language is judged. Fewer lack its common words."""
     change_at_break: float = 1.5
     """Evidence needed to change speaker between a cue's sentences: more than one stray word gives."""
     change_in_sentence: float = 8.0
     """Evidence needed to change speaker inside a sentence: more than three words in a row give."""
     evidence_per_word: float = 0.75
     """Mean evidence that names a turn. A stray match gives 1, and a word inside a shared run gives 3."""
+    firm_evidence_per_word: float = 1.75
+    """Mean evidence that names a turn beside dialogue that the script lacks: most words are in runs."""
+    firm_evidence: int = 12
+    """Evidence in all that lets such a turn stand with no named neighbour: four words in a row."""
+    unscripted_words: int = 12
+    """Unnamed words between two firm turns from which the script is taken to lack that dialogue."""
     enclosed_words: int = 12
     """The longest reworded passage that takes the name of the speech around it: about one cue."""
     sentence_pause: float = 1.0
     """Seconds. The longest gap between two cues of one sentence; subtitlers leave a few frames."""
+
+    def in_letters(self, letter_share: float) -> "AlignmentSettings":
+        """The same lengths for a text in which this share of the "words" are single letters."""
+        scale = 1 + letter_share * (self.letters_per_word - 1)
+        return replace(
+            self,
+            anchor_words=round(self.anchor_words * scale),
+            reach_words=round(self.reach_words * scale),
+            jump_anchors=self.jump_anchors * scale,
+            moved_anchors=round(self.moved_anchors * scale),
+            unscripted_words=round(self.unscripted_words * scale),
+            enclosed_words=round(self.enclosed_words * scale),
+        )
+
+
+@dataclass(frozen=True)
+class CoverageSettings:
+    """What the report says of dialogue that has no speaker."""
+
+    unmatched_turns: int = 3
+    """The fewest unnamed turns in a row that are reported. One or two are usually an ad lib."""
+    low_share: float = 0.8
+    """Share of words named below which a note warns. Transcripts of a whole episode give about 0.9 or more."""
 
 
 @dataclass(frozen=True)
@@ -66,3 +105,4 @@ class TextSettings:
     layout: LayoutSettings = LayoutSettings()
     cast: CastSettings = CastSettings()
     alignment: AlignmentSettings = AlignmentSettings()
+    coverage: CoverageSettings = CoverageSettings()

@@ -1,0 +1,184 @@
+"""Read the tables in a CSV, TSV or XLSX file, each from its row of headings down."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from castlist.text_aligner.archives import checked_zip
+from castlist.text_aligner.text_file import TextFile
+from castlist.text_aligner.words import fold, split_asides
+from castlist_core.errors import RefusedInput
+
+TITLE_ROWS = 50
+"""The most filled rows above the headings. A broadcaster's title block has about twenty."""
+MAX_CELLS = 2_000_000
+"""Cells in a workbook, with an empty row as one. A film's dialogue list has about 30,000."""
+
+_SEPARATORS = "\t;,|"
+_ZIP, _PDF = b"PK\x03\x04", b"%PDF"
+_ZERO_PADDED = re.compile(r"0+")
+
+IsHeader = Callable[[Sequence[str]], bool]
+
+
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet or an editor shows it."""
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: str
+    """Empty in a CSV file."""
+    headings: tuple[str, ...]
+    rows: tuple[Row, ...]
+    """None is empty, and each has a cell for every heading."""
+
+    def place(self, row: Row) -> str:
+        return f"row {row.number} of sheet {self.sheet!r}" if self.sheet else f"row {row.number}"
+
+
+def read_tables(file: TextFile, is_header: IsHeader, is_free_text: Callable[[str], bool]) -> list[Table]:
+    """One table for each visible sheet that has a row of headings; none for any other kind of file.
+
+    A last column whose heading `is_free_text` may hold separators that nobody put in quotes.
+    """
+    if is_workbook(file):
+        tables = (_under_headings(sheet, rows, is_header) for sheet, rows in _sheets(file))
+        return [table for table in tables if table]
+    if file.content.startswith((_ZIP, _PDF)):
+        return []
+    return _separated_tables(file, is_header, is_free_text)
+
+
+def is_workbook(file: TextFile) -> bool:
+    if not file.content.startswith(_ZIP):
+        return False
+    with checked_zip(file) as archive:
+        return "xl/workbook.xml" in archive.namelist()
+
+
+def heading_key(heading: str) -> str:
+    """What the spellings of one heading share: `Dialogue (English):` is `dialogue`."""
+    return fold(split_asides(heading)[0])
+
+
+def _under_headings(sheet: str, rows: Iterable[Row], is_header: IsHeader) -> Table | None:
+    filled = [row for row in rows if any(row.cells)]
+    found = [at for at, row in enumerate(filled[:TITLE_ROWS]) if is_header(row.cells)]
+    if not found:
+        return None
+    # A title block may hold a heading's word too, as in `Name, Pilot`, but it is narrower than the table.
+    start = max(found, key=lambda at: sum(map(bool, filled[at].cells)))
+    headings = filled[start].cells
+    padding = ("",) * len(headings)
+    body = (Row(number, (cells + padding)[: len(headings)]) for number, cells in filled[start + 1 :])
+    # Printed lists repeat their headings on every page.
+    return Table(sheet, headings, tuple(row for row in body if any(row.cells) and row.cells != headings))
+
+
+def _separated_tables(
+    file: TextFile, is_header: IsHeader, is_free_text: Callable[[str], bool]
+) -> list[Table]:
+    text = file.text()
+    opening = [line for line in text.split("\n") if line.strip(f'{_SEPARATORS}" ')][:TITLE_ROWS]
+    headers = [
+        (sum(map(bool, cells)), separator)
+        for separator in _SEPARATORS
+        for cells in _loose_rows(opening, separator)
+        if is_header(cells)
+    ]
+    if not headers:
+        return []
+    _, separator = max(headers, key=lambda header: header[0])
+    typed = _records(file.name, text, separator)
+    table = _under_headings("", (Row(number, _trimmed(cells)) for number, cells in typed), is_header)
+    if table is None:
+        return []
+
+    width, whole = len(table.headings), dict(typed)
+    rows = []
+    for row in table.rows:
+        if any(_trimmed(whole[row.number][width:])):
+            if not is_free_text(table.headings[-1]):
+                raise RefusedInput(
+                    file.name,
+                    f"row {row.number} has more cells than there are headings; "
+                    f"put quotes around a cell that holds {separator!r}",
+                )
+            rest = f"{separator} ".join(filter(None, _trimmed(whole[row.number][width - 1 :])))
+            row = Row(row.number, (*row.cells[:-1], rest))
+        rows.append(row)
+    return [Table("", table.headings, tuple(rows))]
+
+
+def _loose_rows(lines: Sequence[str], separator: str) -> Iterator[tuple[str, ...]]:
+    """Lines of what may be no table at all, cut without the rules of quoting, which prose breaks."""
+    return (tuple(cell.strip().strip('"') for cell in line.split(separator)) for line in lines)
+
+
+def _records(name: str, text: str, separator: str) -> list[Row]:
+    # Strict, or else a quote that is never closed would swallow the rest of the file.
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            rows.append(Row(line, tuple(cells)))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if separator != "\t":
+            raise RefusedInput(
+                name, f"row {line} has a stray or unclosed quote; write a quote inside a quoted cell twice"
+            ) from error
+    else:
+        if separator != "\t" or not any("\t" in cell for row in rows for cell in row.cells):
+            return rows
+    # Most programs that write tabs quote nothing, so there a quote is part of the text.
+    return [Row(at, tuple(line.split("\t"))) for at, line in enumerate(text.split("\n"), start=1)]
+
+
+def _trimmed(cells: Iterable[str]) -> tuple[str, ...]:
+    return tuple(cell.strip() for cell in cells)
+
+
+def _sheets(file: TextFile) -> list[tuple[str, list[Row]]]:
+    from openpyxl import load_workbook  # here, as it takes 0.2 s to import
+
+    sheets, cells_left = [], MAX_CELLS
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),  # of styles and extensions, which are not read
+            closing(load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)) as workbook,
+        ):
+            visible: list[Any] = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+            for sheet in visible:
+                sheet.reset_dimensions()  # some programs state too small a size, and rows would be lost
+                rows = []
+                for number, cells in enumerate(sheet.iter_rows(), start=1):
+                    if (cells_left := cells_left - max(len(cells), 1)) < 0:
+                        raise RefusedInput(file.name, f"it has more than the {MAX_CELLS:,} cells allowed")
+                    if cells:
+                        rows.append(Row(number, _trimmed(map(_shown, cells))))
+                sheets.append((sheet.title, rows))
+    except RefusedInput:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its parsers raise
+        raise RefusedInput(file.name, "the workbook is damaged; save it again as XLSX or CSV") from error
+    return sheets
+
+
+def _shown(cell: Any) -> str:
+    """A cell as the spreadsheet shows it: an id that is stored as 42 may be formatted as `00042`."""
+    value = cell.value
+    if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
+        return str(int(value)).zfill(
+            len(cell.number_format) if _ZERO_PADDED.fullmatch(cell.number_format) else 0
+        )
+    # Excel escapes the carriage return of a line break, and openpyxl leaves it so.
+    return "" if value is None else str(value).replace("_x000D_", "")
