@@ -39,3 +39,7 @@ class Outage(CastlistError):
 
 class UnreadableRecord(CastlistError):
     """Bytes are not the record or event that they should be, or are of an unknown version."""
+
+
+def no_subtitles_for(script: str, video: str) -> RefusedInput:
+    return RefusedInput(script, f"a script has no times, so it needs subtitles, and {video} has none in it")

@@ -67,6 +67,12 @@ class EpisodeSubmitted(Episode, Event):
     video: Upload
     subtitles: Upload | None = None
     script: Upload | None = None
+    cast: Upload | None = None
+    """A table of names, aliases, actors and external ids."""
+    language: str | None = Field(default=None, max_length=35)
+    """Chooses among the video's sound and subtitle tracks: `en`, `eng`, `pt-BR`."""
+    fps: float | None = Field(default=None, gt=0, le=1000)
+    """For subtitles that count frames. By default, the video's."""
     pack: Pack | None = None
     """By default, the gateway's."""
     meta: Meta = Field(default_factory=dict)

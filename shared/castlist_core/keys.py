@@ -63,6 +63,11 @@ class RunKeys:
         return EpisodeKeys.of(run).run(run.revision)
 
     @property
+    def words(self) -> str:
+        """The aligned text, while it is still on the subtitles' clock."""
+        return f"{self.prefix}words"
+
+    @property
     def text(self) -> str:
         return f"{self.prefix}text"
 
@@ -108,6 +113,7 @@ class PictureKeys:
     def __init__(self, run: Run) -> None:
         self.prefix = f"{EpisodeKeys.of(run).prefix}picture/{run.inputs.picture}/"
         self.scan = f"{self.prefix}scan"
+        self.captions = f"{self.prefix}captions"
         self.scratch = f"{self.prefix}scratch/"
         """The bulky objects, which nothing needs once the run has its result."""
         self.clips = SegmentKeys(f"{self.scratch}clips/")

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.scan import Scanner
 from castlist_core.errors import RefusedInput
 from castlist_core.media.clip import pictures_of
@@ -17,7 +18,7 @@ PICTURES = drifting(1, 50, 3) + drifting(2, 110, 3) + drifting(3, 40, 3) + drift
 
 def scanned(path, models):
     with path.open("rb") as file, open_source(file, path.name) as container:
-        scanner = Scanner(container, path.name, ModelFolder(models), SHORT)
+        scanner = Scanner(container, path.name, Listener(container, ModelFolder(models), None), SHORT)
         return list(scanner.read()), scanner.scan()
 
 

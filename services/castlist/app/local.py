@@ -38,6 +38,9 @@ class Job:
     out: Path
     subtitles: Path | None = None
     script: Path | None = None
+    cast: Path | None = None
+    language: str | None = None
+    fps: float | None = None
     series: str | None = None
     episode: str | None = None
     """By default, the video's name and a fingerprint of its content."""
@@ -52,7 +55,7 @@ class Job:
     @property
     def files(self) -> dict[str, Path]:
         """The user's files, by their keys in the store."""
-        given = {"video": self.video, "subtitles": self.subtitles, "script": self.script}
+        given = {"video": self.video, "subtitles": self.subtitles, "script": self.script, "cast": self.cast}
         return {f"{INPUTS}{role}": path for role, path in given.items() if path}
 
 
@@ -134,6 +137,9 @@ def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
             video=uploads["video"],
             subtitles=uploads.get("subtitles"),
             script=uploads.get("script"),
+            cast=uploads.get("cast"),
+            language=job.language,
+            fps=job.fps,
             pack=models.pack,
             meta=dict(job.meta),
             notes=(*job.notes, models.note) if models.note else job.notes,

@@ -122,7 +122,7 @@ class Probes:
 
 @contextmanager
 def answering(probes: Probes, host: str, port: int) -> Iterator[None]:
-    """Serve `/healthz`, `/readyz` and `/metrics`. A service whose worker ends exits, so an answer is health."""
+    """Serve `/healthz`, `/readyz` and `/metrics`. A service exits with its worker, so an answer is health."""
 
     class Handler(BaseHTTPRequestHandler):
         timeout = 10

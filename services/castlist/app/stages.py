@@ -37,7 +37,7 @@ def stages(models: ModelFolder, default_pack: Pack) -> dict[Service, Stage]:
 
     flow = (
         stage(Service.GATEWAY, "start_run", events.EpisodeSubmitted, default_pack=default_pack),
-        stage(Service.TEXT_ALIGNER, "align_dialogue", events.RunStarted),
+        stage(Service.TEXT_ALIGNER, "align_dialogue", events.RunStarted, events.VideoScanned),
         stage(Service.SHOT_DETECTOR, "detect_shots", events.RunStarted, models=models),
         stage(Service.FACE_TRACKER, "track_faces", events.SegmentCut, models=models),
         stage(Service.LANDMARK_DESCRIPTOR, "describe_faces", events.FacesTracked, models=models),

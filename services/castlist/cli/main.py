@@ -32,6 +32,9 @@ def name(
     out: options.Out,
     script: options.Script = None,
     subtitles: options.Subtitles = None,
+    cast: options.Cast = None,
+    language: options.Language = None,
+    fps: options.Fps = None,
     pack: options.ModelPack = None,
     models: options.Models = None,
     workers: options.Workers = None,
@@ -48,6 +51,9 @@ def name(
         out=out,
         script=script,
         subtitles=subtitles,
+        cast=cast,
+        language=language,
+        fps=fps,
         pack=pack,
         models=models,
         workers=workers,
@@ -80,14 +86,23 @@ def demo(
 
 @app.command()
 def align(
-    subtitles: Annotated[Path, typer.Option(readable=False, help="What is said, and when.")],
     out: Annotated[Path, typer.Option(help="The JSON file to write.")],
+    subtitles: options.Subtitles = None,
     script: options.Script = None,
+    video: Annotated[
+        Path | None, typer.Option(readable=False, help="To fit the times to its speech.")
+    ] = None,
+    cast: options.Cast = None,
+    language: options.Language = None,
+    fps: options.Fps = None,
+    models: options.Models = None,
 ) -> None:
     """Say who speaks when, without looking at a picture."""
-    from castlist.app.align import align_files
+    from castlist.app.align import AlignJob, align_files
 
-    text = align_files(subtitles, script, out)
+    text = align_files(AlignJob(out, subtitles, script, cast, video, language, fps, models))
+    for note in text.notes:
+        typer.echo(note)
     typer.echo(f"{len(text.turns)} turns, {text.alignment.matched:.0%} of words with a speaker: {out}")
 
 

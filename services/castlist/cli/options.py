@@ -12,6 +12,12 @@ Script = Annotated[
     Path | None, typer.Option(readable=False, help="Who says what: a transcript or screenplay.")
 ]
 Subtitles = Annotated[Path | None, typer.Option(readable=False, help="What is said, and when.")]
+Cast = Annotated[Path | None, typer.Option(readable=False, help="A table of names, aliases, actors and ids.")]
+Language = Annotated[
+    str | None,
+    typer.Option(envvar="CASTLIST_LANGUAGE", help="Of the video's sound and subtitle tracks to use."),
+]
+Fps = Annotated[float | None, typer.Option(min=1, max=1000, help="For subtitles that count frames.")]
 ModelPack = Annotated[
     Pack | None,
     typer.Option(

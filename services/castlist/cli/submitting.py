@@ -35,6 +35,9 @@ def submit(
     video: Annotated[Path, typer.Argument(readable=False, help="The episode or film.")],
     subtitles: options.Subtitles = None,
     script: options.Script = None,
+    cast: options.Cast = None,
+    language: options.Language = None,
+    fps: options.Fps = None,
     series: options.Series = None,
     episode: options.Episode = None,
     meta: options.Meta = None,
@@ -49,7 +52,7 @@ def submit(
     from castlist.gateway.bodies import Submission
     from castlist_core.events import Upload
 
-    given = {"video": video, "subtitles": subtitles, "script": script}
+    given = {"video": video, "subtitles": subtitles, "script": script, "cast": cast}
     files = {role: path for role, path in given.items() if path}
     for path in files.values():
         check_readable(path)
@@ -61,6 +64,8 @@ def submit(
             series=series,
             episode=episode or default_episode(video),
             video=Upload(key="", name=video.name),
+            language=language,
+            fps=fps,
             pack=pack,
             meta=options.parse_meta(meta),
         )

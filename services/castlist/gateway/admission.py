@@ -65,18 +65,17 @@ def _append(run: Run, store: Store) -> bool:
 def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:
     name = _checked_name(submitted.video)
     video = Input(key=submitted.video.key, name=name, identity=identify(store, submitted.video.key, name))
-    if submitted.script and not submitted.subtitles:
-        raise RefusedInput(
-            _checked_name(submitted.script), "a script has no times, so it needs subtitles too"
-        )
     keys = EpisodeKeys.of(submitted)
     models = [file.sha256 for file in PACKS[model_pack]]
     return Inputs(
         video=video,
         subtitles=_kept_text(submitted.subtitles, keys, store) if submitted.subtitles else None,
         script=_kept_text(submitted.script, keys, store) if submitted.script else None,
+        cast=_kept_text(submitted.cast, keys, store) if submitted.cast else None,
+        language=submitted.language,
+        fps=submitted.fps,
         pack=model_pack,
-        picture=digest(repr((video.identity, PICTURE, models)).encode()),
+        picture=digest(repr((video.identity, submitted.language, PICTURE, models)).encode()),
         meta=submitted.meta,
         notes=submitted.notes,
     )

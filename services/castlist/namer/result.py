@@ -12,7 +12,7 @@ from castlist_core.records.base import Span
 from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Failure, Run
 from castlist_core.records.spans import merged
-from castlist_core.records.text import AlignedText, Turn
+from castlist_core.records.text import AlignedText
 from castlist_core.results.result import Character, NamedTrack, Result, Video
 from castlist_core.settings import PICTURE
 
@@ -31,7 +31,7 @@ def assemble(
     tracks = tuple(_track(*answered, scan, keys) for answered in answers)
     lost = [failure.segment for failure in failures if failure.segment]
     missing = merged([*scan.damaged, *lost])
-    notes = list(run.inputs.notes)
+    notes = [*run.inputs.notes, *text.notes]
     if not any(turn.speakers for turn in text.turns):
         notes.append("No face is named, because no script or subtitles say who speaks.")
     if scan.damaged:
@@ -56,7 +56,7 @@ def assemble(
             frame_rate=round(scan.frame_rate, 6),
             timecode=scan.timecode,
         ),
-        characters=_characters(tracks, text.turns),
+        characters=_characters(tracks, text),
         shots=tuple(map(_rounded, scan.shots)),
         scenes=text.scenes,
         alignment=text.alignment,
@@ -86,18 +86,19 @@ def _track(sighting: Sighting, answer: Answer, scan: Scan, keys: PictureKeys) ->
     )
 
 
-def _characters(tracks: Sequence[NamedTrack], turns: Sequence[Turn]) -> tuple[Character, ...]:
+def _characters(tracks: Sequence[NamedTrack], text: AlignedText) -> tuple[Character, ...]:
     speaking: defaultdict[str, float] = defaultdict(float)
     screen: defaultdict[str | None, float] = defaultdict(float)
-    for turn in turns:
+    for turn in text.turns:
         for name in turn.speakers:
             speaking[name] += turn.seconds
     for track in tracks:
         screen[track.name] += track.seconds
     counts = Counter(track.name for track in tracks)
+    members = {member.name: member.model_dump() for member in text.cast}
     return tuple(
         Character(
-            name=name,
+            **members.get(name, {"name": name}),
             screen_seconds=round(screen[name], 1),
             speaking_seconds=round(speaking[name], 1),
             tracks=counts[name],

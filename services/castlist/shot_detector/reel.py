@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import av
 
 from castlist.shot_detector.clock import StreamClock
+from castlist_core.media.source import frame_rate_of
 from castlist_core.records.base import Span
 from castlist_core.records.footage import Display
 
@@ -35,7 +36,7 @@ class Reel:
 
     def __init__(self, stream: av.VideoStream) -> None:
         self._stream = stream
-        self.frame_rate = float(stream.guessed_rate or stream.average_rate or 25)
+        self.frame_rate = frame_rate_of(stream)
         self._clock = StreamClock(stream, 1 / self.frame_rate)
         stream.codec_context.thread_count = 1
         stream.codec_context.options = {"skip_loop_filter": "all"}  # it changes no thumbnail

@@ -3,21 +3,19 @@
 import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import av
 from av.container import InputContainer
 
 from castlist.shot_detector.clips import ClipCutter
 from castlist.shot_detector.cuts import CutFinder, thumbnail
+from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.reel import Reel
 from castlist.shot_detector.segments import segment_end
-from castlist.shot_detector.soundtrack import Soundtrack
-from castlist.shot_detector.speech import SpeechDetector
 from castlist_core.errors import RefusedInput
-from castlist_core.media.source import codec_of, picture_stream
-from castlist_core.models.folder import ModelFolder
+from castlist_core.media.source import codec_of, packets_of, picture_stream, timecode_of
 from castlist_core.records.base import Span
+from castlist_core.records.captions import Captions
 from castlist_core.records.footage import Clip, Scan, Sound
 from castlist_core.records.runs import Segment
 from castlist_core.records.spans import between, merged
@@ -36,7 +34,7 @@ class Footage:
 
 class Scanner:
     def __init__(
-        self, container: InputContainer, name: str, models: ModelFolder, settings: PictureSettings
+        self, container: InputContainer, name: str, listener: Listener, settings: PictureSettings
     ) -> None:
         self._container = container
         self._name = name
@@ -45,10 +43,7 @@ class Scanner:
         self._reel = Reel(self._picture)
         self._finder = CutFinder(settings.cuts)
         self._cutter = ClipCutter(self._reel, codec_of(self._picture), settings.segments)
-        sound = container.streams.best("audio")
-        self._sound: Soundtrack | None = None
-        if isinstance(sound, av.AudioStream) and sound.codec_context:
-            self._sound = Soundtrack(sound, SpeechDetector(models))
+        self._listener, self._sound = listener, listener.sound
         self._segments: list[Segment] = []
         self._last_stamp = 0.0  # where any stream's packets end, on the container's clock
 
@@ -57,14 +52,17 @@ class Scanner:
         return self._container.duration / av.time_base if self._container.duration else None
 
     def read(self) -> Iterator[Footage]:
-        for packet in self._packets():
+        for packet in packets_of(self._container):
+            if packet.pts is not None:
+                ends = (packet.pts + (packet.duration or 0)) * packet.time_base
+                self._last_stamp = max(self._last_stamp, float(ends))
             if packet.stream_index == self._picture.index:
                 self._watch(self._reel.decode(packet))
                 end = segment_end(self._start, self._finder.cuts, self._finder.settled, self._settings)
                 if end is not None and self._has_sound_until(end):
                     yield self._cut(end)
-            elif self._sound and packet.stream_index == self._sound.stream.index:
-                self._sound.decode(packet)
+            else:
+                self._listener.read(packet)
         self._watch(self._reel.finish())
         self._finder.finish()
         if self._reel.origin is None:
@@ -76,33 +74,23 @@ class Scanner:
     def scan(self) -> Scan:
         """What was found, once `read` has ended."""
         assert self._reel.display
-        tags = [self._container.metadata, *(stream.metadata for stream in self._container.streams)]
-        timecodes = (value for tag in tags for key, value in tag.items() if key.lower() == "timecode")
         return Scan(
             seconds=self._reel.end,
             display=self._reel.display,
             frame_rate=self._reel.frame_rate,
-            timecode=next(timecodes, None),
+            timecode=timecode_of(self._container),
             shots=between([0.0, *self._finder.cuts, self._reel.end]),
             segments=tuple(self._segments),
             damaged=merged([*self._reel.damaged, *self._lost_ending()]),
             speech=self._sound.speech() if self._sound else None,
         )
 
+    def captions(self) -> Captions:
+        return self._listener.captions.captions(self._reel.origin or 0, self._reel.end)
+
     @property
     def _start(self) -> float:
         return self._segments[-1].end if self._segments else 0.0
-
-    def _packets(self) -> Iterator["av.Packet[Any]"]:
-        try:
-            for packet in self._container.demux():
-                if packet.size:
-                    if packet.pts is not None:
-                        end = (packet.pts + (packet.duration or 0)) * packet.time_base
-                        self._last_stamp = max(self._last_stamp, float(end))
-                    yield packet
-        except av.FFmpegError:
-            return  # what cannot be read shows as a lost ending
 
     def _watch(self, frames: Iterable[tuple[float, av.VideoFrame]]) -> None:
         for time, frame in frames:

@@ -3,30 +3,76 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 import av
 import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
 
 from castlist.shot_detector.clock import StreamClock
 from castlist.shot_detector.speech import STEP, SpeechDetector
+from castlist_core.languages import same_language
 from castlist_core.records.arrays import Floats, Integers
 from castlist_core.records.footage import SAMPLE_RATE, SPEECH_STEP, Sound, SpeechActivity
 
 _DRIFT_SECONDS = 0.05  # timestamps are believed over the count of samples once they differ by this
+_FRONT_CHANNELS = 3  # left, right and centre, in which the dialogue lies
+_EXTRA = Disposition.comment | Disposition.visual_impaired
+
+
+def sound_streams(container: InputContainer, language: str | None) -> list[av.AudioStream]:
+    """The programme's sound: in the language if there is such a track, and no commentary by choice."""
+    streams = [stream for stream in container.streams.audio if stream.codec_context]
+    streams = [s for s in streams if language and same_language(s.language, language)] or streams
+    streams = [s for s in streams if not s.disposition & _EXTRA] or streams
+    if container.format.name == "mxf" and all(stream.channels == 1 for stream in streams):
+        return streams[:_FRONT_CHANNELS]  # MXF has a track for each channel
+    return ([s for s in streams if s.disposition & Disposition.default] or streams)[:1]
 
 
 class Soundtrack:
-    def __init__(self, stream: av.AudioStream, detector: SpeechDetector) -> None:
-        self.stream = stream
+    """The mix of one or more streams."""
+
+    def __init__(self, streams: Sequence[av.AudioStream], detector: SpeechDetector) -> None:
+        self._streams = {stream.index: _Stream(stream) for stream in streams}
         self._detector = detector
+        self._speech: list[Floats] = []
+        self._steps = 0
+
+    @property
+    def heard_until(self) -> float:
+        """On the container's clock."""
+        return min(stream.heard_until for stream in self._streams.values())
+
+    def holds(self, packet: av.Packet[Any]) -> bool:
+        return packet.stream_index in self._streams
+
+    def decode(self, packet: av.Packet[av.AudioStream]) -> None:
+        self._streams[packet.stream_index].decode(packet)
+
+    def cut(self, origin: float, end: float) -> Sound:
+        """From where the last cut ended, to `end`. Where the file has no sound there is silence."""
+        first, self._steps = self._steps, max(math.ceil(end / SPEECH_STEP), self._steps + 1)
+        start, length = first * SPEECH_STEP, (self._steps - first) * STEP
+        parts = [stream.take(origin + start, length) for stream in self._streams.values()]
+        samples = (np.sum(parts, axis=0) / len(parts)).astype(np.int16)
+        self._speech.append(self._detector.probabilities(samples).astype(np.float16))
+        return Sound(samples=samples, speech=SpeechActivity(start=start, probability=self._speech[-1]))
+
+    def speech(self) -> SpeechActivity:
+        """Of everything that has been cut."""
+        return SpeechActivity(start=0.0, probability=np.concatenate(self._speech))
+
+
+class _Stream:
+    def __init__(self, stream: av.AudioStream) -> None:
         self._clock = StreamClock(stream, SPEECH_STEP)
         self._resampler: av.AudioResampler | None = None
         self._form: tuple[str, str, int] | None = None
         self._pieces: list[tuple[float, Integers]] = []  # each with its start on the container's clock
-        self._speech: list[Floats] = []
-        self._steps = 0
         self.heard_until = -math.inf
-        """On the container's clock."""
 
     def decode(self, packet: av.Packet[av.AudioStream]) -> None:
         time = self._clock.place(packet)
@@ -41,27 +87,19 @@ class Soundtrack:
                 self._pieces.append((self.heard_until, mono.to_ndarray()[0].astype(np.int16)))
                 self.heard_until += mono.samples / SAMPLE_RATE
 
-    def cut(self, origin: float, end: float) -> Sound:
-        """From where the last cut ended, to `end`. Where the file has no sound there is silence."""
-        first, self._steps = self._steps, max(math.ceil(end / SPEECH_STEP), self._steps + 1)
-        samples = np.zeros((self._steps - first) * STEP, np.int16)
+    def take(self, start: float, length: int) -> Integers:
+        """(length,) samples from a time. Everything before their end is then forgotten."""
+        samples = np.zeros(length, np.int16)
         later = []
         for time, piece in self._pieces:
-            at = round((time - origin) * SAMPLE_RATE) - first * STEP
-            low, high = max(at, 0), min(at + len(piece), len(samples))
+            at = round((time - start) * SAMPLE_RATE)
+            low, high = max(at, 0), min(at + len(piece), length)
             if low < high:
                 samples[low:high] = piece[low - at : high - at]
-            if at + len(piece) > len(samples):
+            if at + len(piece) > length:
                 later.append((time, piece))
         self._pieces = later
-        self._speech.append(self._detector.probabilities(samples).astype(np.float16))
-        return Sound(
-            samples=samples, speech=SpeechActivity(start=first * SPEECH_STEP, probability=self._speech[-1])
-        )
-
-    def speech(self) -> SpeechActivity:
-        """Of everything that has been cut."""
-        return SpeechActivity(start=0.0, probability=np.concatenate(self._speech))
+        return samples
 
     def _resampled(self, frame: av.AudioFrame) -> list[av.AudioFrame]:
         # A broadcast changes between stereo and 5.1 at an advert break, and a resampler takes one form.

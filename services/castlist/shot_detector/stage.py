@@ -2,8 +2,9 @@
 
 from collections.abc import Generator, Iterator
 
+from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.scan import Scanner
-from castlist_core.errors import RefusedInput
+from castlist_core.errors import RefusedInput, no_subtitles_for
 from castlist_core.events import Event, RunStarted, SegmentCut, VideoScanned
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.media.source import open_source
@@ -38,7 +39,9 @@ def _read_source(
     if identify(store, video.key, video.name) != video.identity:
         raise RefusedInput(video.name, "it has changed since it was submitted")
     with store.open(video.key) as file, open_source(file, video.name) as container:
-        scanner = Scanner(container, video.name, models, PICTURE)
+        scanner = Scanner(container, video.name, Listener(container, models, run.inputs.language), PICTURE)
+        if run.inputs.script and not run.inputs.subtitles and not container.streams.subtitles:
+            raise no_subtitles_for(run.inputs.script.name, video.name)
         for footage in scanner.read():
             index = footage.segment.index
             if keys.speaking[index] in analysed:
@@ -48,6 +51,7 @@ def _read_source(
                 store.write(keys.sounds[index], footage.sound)
             store.write(keys.clips[index], footage.clip)
             yield SegmentCut(run=run, segment=footage.segment, expected_seconds=scanner.expected_seconds)
+        store.write(keys.captions, scanner.captions())
         scan = scanner.scan()
     store.write(keys.scan, scan)
     return scan

@@ -7,7 +7,6 @@ on speech with its pauses on silence, and Viterbi finds the best sequence of shi
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
@@ -23,7 +22,7 @@ _RATES = (1.0, *(a / b for a in (_FILM, _NTSC_FILM, _PAL) for b in (_FILM, _NTSC
 
 @dataclass(frozen=True)
 class ClockSettings:
-    """Scores are in standard deviations of one turn's score at a random shift. The right shift gives 1 to 2."""
+    """Scores are in standard deviations of a turn's score at a random shift. The right one gives 1 to 2."""
 
     reach_seconds: float = 900.0
     """How far a shift may be from the main one: all the advert breaks of an hour of TV."""
@@ -31,9 +30,9 @@ class ClockSettings:
     """How much of the pause on each side of a turn is expected to be silent."""
     break_cost: float = 10.0
     """Of a change of shift. Chance does not pay for one, and a dozen turns do."""
-    min_mean: float = 0.5
+    min_mean: float = 0.65
     """The least mean score of the turns under a shift."""
-    margin: float = 1.2
+    margin: float = 2.5
     """By which their total, as a z-score, must pass the best that chance would find among all shifts."""
     gain: float = 5.0
     """By which a correction must beat leaving the times alone, or another rate beat the usual one."""
@@ -44,7 +43,7 @@ class ClockSettings:
 def fit_clock(
     turns: Sequence[Span], speech: SpeechActivity, origin: float, settings: ClockSettings
 ) -> ClockCorrection | None:
-    """The correction, on clear evidence that the video does not simply start at `origin` on the turns' clock."""
+    """The correction, on clear evidence against the video's simply starting at `origin` on their clock."""
     heard = _Heard(speech)
     if len(turns) < 2 or not heard.varies:
         return None
@@ -59,7 +58,7 @@ def fit_clock(
 
 
 class _Heard:
-    """Speech activity less its mean, so that it sums to nothing over any long stretch and outside the video."""
+    """Speech activity less its mean, so that it sums to nothing over a long stretch or outside the video."""
 
     def __init__(self, speech: SpeechActivity) -> None:
         probability = speech.probability.astype(np.float32)
@@ -80,6 +79,8 @@ class _Scores:
             (np.column_stack([starts - before, starts, ends, ends + after]) / _STEP).round().astype(int)
         )
         self._heard = heard
+        # Turns and pauses weigh the same in all, or in dense dialogue any speech would match any other.
+        self._duty = float((ends - starts).sum() / (ends - starts + before + after).sum())
         self._deviation = 1.0
         # The turns' own shapes, at places spread over the video, give the scale.
         places = np.linspace(0, len(heard.activity), 64).astype(int)
@@ -92,7 +93,7 @@ class _Scores:
 
     def of(self, turn: int, shifts: Integers) -> Floats:
         before, start, end, after = self._heard.running.take(self._edges[turn][:, None] + shifts, mode="clip")
-        return (2 * (end - start) - (after - before)) / self._deviation
+        return (end - start - self._duty * (after - before)) / self._deviation
 
     def at(self, shifts: Integers) -> Floats:
         """(turns,) each at its own shift, or all at one."""
@@ -103,8 +104,7 @@ class _Scores:
     def best_shift(self) -> int:
         """For all turns at once, by cross-correlation."""
         first = self._edges.min()
-        changes = np.zeros(self._edges.max() - first + 1)
-        np.add.at(changes, self._edges - first, [-1, 2, -2, 1])
+        changes = np.bincount((self._edges - first).ravel(), [-self._duty, 1, -1, self._duty] * len(self))
         pattern, activity = changes.cumsum(), self._heard.activity
         size = 1 << (len(pattern) + len(activity)).bit_length()
         products = np.fft.irfft(np.fft.rfft(activity, size) * np.fft.rfft(pattern[::-1], size), size)
@@ -124,17 +124,31 @@ def _fit(times: Floats, rate: float, heard: _Heard, settings: ClockSettings) -> 
     on_path = scores.at(path)
     chance = math.sqrt(
         2 * math.log(max(len(heard.activity) * _STEP, 2))
-    )  # shifts a second apart are independent
-    shifts: list[Shift] = []
-    total = settings.break_cost
-    for shift, run in groupby(range(len(path)), key=lambda turn: path[turn]):
-        turns = list(run)
-        inside = on_path[turns][on_path[turns] != 0]  # the others lie outside the video
-        needed = max(settings.min_mean * len(inside), (chance + settings.margin) * math.sqrt(len(inside)))
-        if inside.sum() > needed:  # the turns of a piece that is not convincing go with the piece before
-            shifts.append(Shift(start=times[turns[0], 0] if shifts else 0, seconds=round(shift * _STEP, 3)))
-            total += inside.sum() - settings.break_cost
-    return _Fit(ClockCorrection(rate=rate, shifts=tuple(shifts)), total) if shifts else None
+    )  # a second apart, shifts are independent
+
+    def convincing(of_turns: Floats) -> bool:
+        inside = np.count_nonzero(of_turns)  # the others lie outside the video
+        return bool(
+            of_turns.sum() > max(settings.min_mean * inside, (chance + settings.margin) * math.sqrt(inside))
+        )
+
+    pieces = np.split(np.arange(len(path)), np.flatnonzero(np.diff(path)) + 1)
+    firsts = np.array([piece[0] for piece in pieces if convincing(on_path[piece])], int)
+    if not len(firsts):
+        return None
+    # The turns of any other piece go with the convincing one before it.
+    final = scores.at(path[firsts[(np.searchsorted(firsts, np.arange(len(path)), "right") - 1).clip(min=0)]])
+    if not convincing(final):
+        return None
+    starts = [0.0, *times[firsts[1:], 0]]
+    shifts = (
+        Shift(start=start, seconds=round(path[first] * _STEP, 3))
+        for start, first in zip(starts, firsts, strict=True)
+    )
+    return _Fit(
+        ClockCorrection(rate=rate, shifts=tuple(shifts)),
+        final.sum() - settings.break_cost * (len(firsts) - 1),
+    )
 
 
 def _best_path(scores: _Scores, shifts: Integers, break_cost: float) -> Integers:

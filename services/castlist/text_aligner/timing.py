@@ -22,7 +22,7 @@ _MIN_SPEECH_SECONDS = (
 
 
 def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
-    """Correct the clock where the evidence is clear, leave out what is not in the video, and trim the turns."""
+    """Correct the clock on clear evidence, leave out what is not in the video, and trim the turns."""
     origin = _origin(text.turns[0].start, video) if text.turns else 0.0
     fitted = fit_clock(text.turns, video.speech, origin, ClockSettings()) if video.speech else None
     correction = fitted or ClockCorrection(rate=1, shifts=(Shift(start=0, seconds=-origin),))

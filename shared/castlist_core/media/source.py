@@ -1,8 +1,8 @@
 """Opening a user's video, safely."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import BinaryIO
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer
@@ -48,6 +48,21 @@ def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
     if stream.width * stream.height > MAX_PIXELS:
         raise RefusedInput(name, f"its picture of {stream.width}x{stream.height} is larger than 8K")
     return stream
+
+
+def packets_of(container: InputContainer) -> Iterator["av.Packet[Any]"]:
+    """Every stream's, up to the end or to where the file can no longer be read."""
+    with suppress(av.FFmpegError):
+        yield from (packet for packet in container.demux() if packet.size)
+
+
+def frame_rate_of(stream: av.VideoStream) -> float:
+    return float(stream.guessed_rate or stream.average_rate or 25)
+
+
+def timecode_of(container: InputContainer) -> str | None:
+    tags = [container.metadata, *(stream.metadata for stream in container.streams)]
+    return next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None)
 
 
 def codec_of(stream: av.VideoStream) -> Codec:

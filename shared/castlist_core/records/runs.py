@@ -41,9 +41,12 @@ class Inputs(Record):
     video: Input
     subtitles: Input | None = None
     script: Input | None = None
+    cast: Input | None = None
+    language: str | None = None
+    fps: float | None = None
     pack: Pack
     picture: str
-    """Names the picture stages' work: a hash of the video's identity, their settings and their models."""
+    """Names the picture stages' work: a hash of the video's identity, the language, settings and models."""
     meta: Meta = Field(default_factory=dict)
     notes: tuple[str, ...] = ()
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from castlist_core.records.base import Record, Span
 from castlist_core.records.runs import Episode, Meta
-from castlist_core.records.text import Alignment, Scene, Turn
+from castlist_core.records.text import Alignment, CastMember, Scene, Turn
 from castlist_core.settings import Pack
 
 Box = tuple[float, float, float, float, float]
@@ -36,10 +36,9 @@ class NamedTrack(Span):
     """The store's key for a JPEG of the face."""
 
 
-class Character(Record):
+class Character(CastMember):
     """Someone who speaks in the episode, seen or not."""
 
-    name: str
     screen_seconds: float
     speaking_seconds: float
     """The length of the character's turns, on screen or off."""
