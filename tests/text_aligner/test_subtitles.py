@@ -3,7 +3,7 @@ import pytest
 from castlist.text_aligner.dialogue import align_text
 from castlist.text_aligner.text_file import MAX_TEXT_BYTES, TextFile
 from castlist_core.errors import RefusedInput
-from tests.text_aligner.samples import file, spoken, srt
+from tests.text_aligner.samples import file, spoken, srt, srt_text
 
 ASS = """\
 [Script Info]
@@ -69,6 +69,19 @@ def test_any_unicode_encoding_is_read(encoding):
     assert spoken(align_text(subtitles, None)) == [("", "Café.")]
 
 
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        ("She is my fiancée, you know.", "cp1252"),
+        ("Nie wiem, co się stało. Proszę usiąść.", "cp1250"),
+        ("Привет, как дела?", "cp1251"),
+    ],
+)
+def test_a_code_page_is_told_from_the_dialogue(line, encoding):
+    content = srt_text(*[line] * 5).encode(encoding)
+    assert align_text(TextFile("episode.srt", content), None).turns[-1].text == line
+
+
 def test_dashes_part_a_cue_and_share_its_time_by_length():
     turns = align_text(srt("- Is it yours?\n- No way", "-Yes. -No."), None).turns
     assert [(turn.start, turn.end, turn.text) for turn in turns[:2]] == [
@@ -98,6 +111,24 @@ def test_a_name_in_brackets_is_a_speaker_and_a_sound_is_not():
     assert spoken(align_text(subtitles, None)) == [("Ann", "Over here."), ("", "Coming, Ann.")]
 
 
+@pytest.mark.parametrize(
+    "label", ["[Ann]", "[ANN]", "(Ann)", "[Ann]:", "[Ann]\n", "- [Ann]", "Ann:", ">> ANN:"]
+)
+def test_labels_name_speakers_whom_the_dialogue_never_mentions(label):
+    subtitles = srt(f"{label} Over here.", "[Chuckles] Coming.", "[Donner]", "[Donner] Oh!")
+    assert spoken(align_text(subtitles, None)) == [("Ann", "Over here."), ("", "Coming."), ("", "Oh!")]
+
+
+def test_a_capital_sets_a_rare_name_apart_from_sounds_in_lower_case():
+    subtitles = srt("[thunder]", *["Rain again."] * 9, "[Ann] Come in.")
+    assert spoken(align_text(subtitles, None))[-1] == ("Ann", "Come in.")
+
+
+@pytest.mark.parametrize("cue", ["[Ann] Ready? [Bo] Not yet.", "ANN: Ready? BO: Not yet."])
+def test_two_labels_on_one_line_are_two_speakers(cue):
+    assert spoken(align_text(srt(cue), None)) == [("Ann", "Ready?"), ("Bo", "Not yet.")]
+
+
 def test_a_word_before_a_colon_is_not_a_speaker():
     cues = ["Look: a heron.", "Where?", "It left at 10:30.", "Pity.", "Yes.", "Tea?"]
     assert spoken(align_text(srt(*cues), None)) == [("", cue) for cue in cues]
@@ -110,7 +141,7 @@ def test_a_word_before_a_colon_is_not_a_speaker():
         (b" \r\n\r\n", "the file is empty"),
         (bytes(range(256)) * 8, "not a text file"),
         (b"a" * (MAX_TEXT_BYTES + 1), "larger than the 8 MiB"),
-        (b"Ann: This is a script.", "no SRT, WebVTT or ASS/SSA cues"),
+        (b"Ann: This is a script.", "no SRT, WebVTT, .* cues"),
         (b"1\n00:00:01,000 --> 00:00:02,000\n[music]\n", "none of its cues holds any dialogue"),
         (
             b"1\n00:00:01,000 --> 00:00:02,000\nHi.\n\n2\n00:00:O3,000 --> 00:00:04,000\nNo.",

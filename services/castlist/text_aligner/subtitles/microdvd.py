@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from castlist.text_aligner.subtitles.cue import Cue, CueLine, MalformedSubtitles, UnknownFrameRate
 
 _CUE = re.compile(r"^[^\S\n]*\{ *(\d{1,9}) *\} *\{ *(\d{0,9} *)\}(.*)$", re.MULTILINE)
-_FRAMES = re.compile(r"\{[^{}]*\} ?\{|\{\d")
+_FRAMES = re.compile(r"^\{[^{}]*\} ?\{|\{\d")
 _RATE = re.compile(r"(\d{1,3}(?:[.,]\d+)?) *(?:fps)?", re.IGNORECASE)
 _MARKUP = re.compile(r"\{[a-z]:[^{}]*\}|</?[a-z][^<>]*>|^ */", re.IGNORECASE)
 
@@ -41,7 +41,7 @@ def _entries(text: str) -> Iterator[tuple[int, int | None, str]]:
             entries.append((int(cue[1]), int(cue[2]) if cue[2].strip() else None, [cue[3].strip()]))
         elif not line or line.upper().startswith("{DEFAULT}"):
             continue
-        elif _FRAMES.match(line):
+        elif _FRAMES.search(line):
             raise MalformedSubtitles(f"line {number} has frames that cannot be read: {line[:60]}")
         elif entries:  # an editor wrapped the cue
             entries[-1][2].append(line)
