@@ -11,6 +11,12 @@ ARG PACK=standard
 RUN castlist models pull --pack "$PACK" --models /opt/models
 
 FROM ${BASE}
+# Tesseract reads bitmap subtitles. Add languages, as in "tesseract-ocr tesseract-ocr-fra", or set it empty.
+ARG OCR_PACKAGES=tesseract-ocr
+RUN if [ -n "$OCR_PACKAGES" ]; then \
+        apt-get update -qq && apt-get install -qq --no-install-recommends $OCR_PACKAGES \
+        && rm -rf /var/lib/apt/lists/*; \
+    fi
 # The cache takes the networks as converted for this CPU. It is all that a service has to own.
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/cache/castlist castlist
 COPY --from=build /opt/models /opt/models

@@ -16,6 +16,6 @@ def language_code(tag: str | None) -> str | None:
     try:
         language = langcodes.Language.get(tag.strip()).prefer_macrolanguage()
         code = language.to_alpha3() if language.language else None
-    except (langcodes.LanguageTagError, LookupError):
+    except (ValueError, LookupError):  # not a tag, or not a known language
         return None
     return "nor" if code in ("nob", "nno") else code  # discs say Norwegian for either written form

@@ -91,8 +91,11 @@ def _ink(region: BitmapSubtitle, palette: Palette, has_colours: bool) -> Grey | 
     ink = cv2.LUT(colours, light)
     if np.ptp(ink) < _LEAST_CONTRAST:
         return None
-    ink = cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX)
+    cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX)
     x, y, width, height = cv2.boundingRect((ink > 127).astype(np.uint8))
+    inside = ink[y : y + height, x : x + width] > 127
+    if not inside.all() and inside[[0, -1]].all() and inside[:, [0, -1]].all():  # dark letters in a light box
+        return np.asarray(255 - ink[y : y + height, x : x + width], np.uint8)
     return np.asarray(ink[max(y - 1, 0) : y + height + 1, max(x - 1, 0) : x + width + 1], np.uint8)
 
 

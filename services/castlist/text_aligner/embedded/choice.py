@@ -25,13 +25,20 @@ def choose_track(tracks: Sequence[CaptionTrack], language: str | None, video_nam
         is_sparse = not track.too_large and len(track.captions) < _FULL_SHARE * fullest
         return track.forced or is_sparse or bool(_PARTIAL_TITLE.search(track.title or ""))
 
+    # The language is settled first, so that a handier track in another one is never taken instead.
+    first = min(offered, key=lambda track: (_is_empty(track), is_partial(track), not track.default))
+    alike = [track for track in offered if track is first or same_language(track.language, first.language)]
     return min(
-        offered,
+        alike,
         key=lambda track: (
-            not (track.captions or track.too_large),
+            _is_empty(track),
             is_partial(track),
-            bool(language) and track.too_large,  # with no language given, the next may be in another
+            track.too_large,
             not track.default,
             track.bitmap,
         ),
     )
+
+
+def _is_empty(track: CaptionTrack) -> bool:
+    return not (track.captions or track.too_large)
