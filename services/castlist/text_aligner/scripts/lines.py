@@ -1,6 +1,10 @@
 """A script's lines, with the white space that gives them meaning."""
 
+import re
 from dataclasses import dataclass
+
+_UNSEEN = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\u00ad\u200b\u200e\u200f]")
+"""A terminal's colour codes, soft hyphens, and marks of no width."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,7 @@ class Line:
 def lines_of(text: str) -> list[Line]:
     lines = []
     after_blank = True
-    for raw in text.split("\n"):
+    for raw in _UNSEEN.sub("", text).split("\n"):
         if stripped := raw.strip():
             margin = raw[: raw.index(stripped[0])]
             lines.append(Line(stripped, len(margin.expandtabs()), after_blank))

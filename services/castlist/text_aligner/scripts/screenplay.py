@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from castlist.text_aligner.labels import could_be_label, label_key
-from castlist.text_aligner.scripts.headings import stated_heading
+from castlist.text_aligner.scripts.headings import foreign_slug, stated_heading
 from castlist.text_aligner.scripts.lines import Line
+from castlist.text_aligner.scripts.pagination import without_pagination
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
 from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.words import ends_sentence, split_asides
@@ -18,21 +19,30 @@ _GUTTER = re.compile(r"\s{3,}")
 
 
 def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
-    lines = list(_unfold_columns(lines, settings))
+    lines = list(_unfold_columns(list(without_pagination(lines)), settings))
     names = _Names(lines, settings)
     script = ScriptBuilder()
     speaking: Line | None = None  # the last line of the speech that is open, or its label
     is_first_line = False
+    label_indent = 0
+    column: int | None = None  # where the open speech is set, if that tells it from action
+    action_columns = {line.indent for line in lines if stated_heading(line.text)} | {0}
     for line, following in zip_longest(lines, lines[1:]):
-        if heading := stated_heading(line.text):
+        if heading := stated_heading(line.text) or foreign_slug(line.text):
             script.open_scene(heading)
             speaking = None
         elif speaking and is_first_line:
             script.continue_speech(line.text)
-            speaking, is_first_line = line, line.text.startswith("(") and line.text.endswith(")")
+            speaking, is_first_line = line, _is_parenthetical(line)
+            if line.indent < label_indent and line.indent not in action_columns:
+                column = line.indent
         elif following and names.stands_above(line, following):
             script.open_speech(line.text)
             speaking, is_first_line = line, True
+            label_indent, column = line.indent, None
+        elif speaking and line.opens_paragraph and _is_set_as_speech(line, column, label_indent):
+            script.continue_speech(line.text)
+            speaking = line
         elif speaking and not line.opens_paragraph:
             if line.indent or not ends_sentence(speaking.text):
                 script.continue_speech(line.text)
@@ -43,6 +53,17 @@ def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
             script.add_direction(line.text)
             speaking = None
     return script.build()
+
+
+def _is_parenthetical(line: Line) -> bool:
+    return line.text.startswith("(") and line.text.endswith(")")
+
+
+def _is_set_as_speech(line: Line, column: int | None, label_indent: int) -> bool:
+    """Whether a speech goes on after a blank line or a page break."""
+    if column is None:
+        return False
+    return line.indent == column or (line.text.startswith("(") and column < line.indent <= label_indent)
 
 
 class _Names:
@@ -66,6 +87,8 @@ class _Names:
         is_centred = name.indent - speech.indent >= self._settings.indent_columns
         if speech.opens_paragraph:
             return self._is_double_spaced or (is_centred and speech.indent > 0 and not speech.text.isupper())
+        if name.indent and speech.text.isupper() and not is_centred and name.text not in self._recurring:
+            return False  # a title of two lines, each centred
         return is_centred or name.opens_paragraph or not name.indent
 
 

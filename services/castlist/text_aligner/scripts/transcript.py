@@ -6,17 +6,38 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from castlist.text_aligner.labels import COLON_LABEL, could_be_label, label_key
-from castlist.text_aligner.scripts.headings import bracketed_place, stated_heading
+from castlist.text_aligner.scripts.headings import (
+    bracketed_place,
+    counted_headings,
+    foreign_slug,
+    stated_heading,
+)
 from castlist.text_aligner.scripts.lines import Line
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
 from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.words import ends_sentence, has_words, split_asides
 
+_CAPITALS = "A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я"
 _BARE_LABEL = re.compile(
-    r"""(?P<label>[^\t]{1,40}(?=\t) | [^\W_]+_\S+ | [A-Z][A-Z'.-]+(?:\ [A-Z\#][A-Z\d'.-]+){0,3})
+    rf"""(?P<label>[^\t]{{1,40}}(?=\t) | [^\W_]+_\S+ | [^\t]{{1,40}}?(?=\ {{3}})
+    | [{_CAPITALS}][{_CAPITALS}'.-]+(?:\ [{_CAPITALS}\#][{_CAPITALS}\d'.-]+){{0,3}})
     \s+(?P<speech>\S.*)""",
     re.VERBOSE,
 )
+_DASH_LABEL = re.compile(
+    r"(?P<label>[^\W_][^:!?\"“”]{0,60}?)(?:\s[-–]{1,2}\s|\s?—|(?=「))\s*(?P<speech>\S.*)"
+)
+_BRACKET_LABEL = re.compile(
+    r"[\[【<](?P<label>[^\W_a-z][^\[\]【】<>:]{0,60})[\]】>][:：]?\s*(?P<speech>[^\s:：].*)"
+)
+_TIME = r"\d{1,2}:\d\d(?:[:;.,]\d{1,3}){0,2}"
+_LINE_PREFIX = re.compile(
+    rf"^(?:[\[(]?{_TIME}[\])]?(?:\s*(?:-->|[-–|]))?\s*|\d{{1,4}}\.?\t\s*|(?:[*•]|>>) )+"
+)
+"""Times, a row's number or a bullet."""
+_TIMED_LABEL = re.compile(rf"^(?P<name>[^\W\d_][^:,!?]{{0,40}}?)(?:\s{{2,}}{_TIME}|\s[\[(]{_TIME}[\])])$")
+_BOLD_LABEL = re.compile(r"^(?P<mark>\*\*|'{3})(?P<name>[^*:]{1,40}?):?(?P=mark):?(?= )")
+"""In Markdown or a wiki's markup."""
 _NARRATED_LABEL = re.compile(r"(?P<name>\w+),? (?P<manner>(?!and\b)[a-z][^:.!?()\[\]]*): (?P<speech>.+)")
 _CLOSERS = {"[": "]", "(": ")"}
 
@@ -25,19 +46,40 @@ def read_colon_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Sc
     return _Transcript(lines, COLON_LABEL, settings).read()
 
 
+def read_dash_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+    """Read `Ann - Hello`, or `Ann「Hello」`."""
+    return _Transcript(lines, _DASH_LABEL, settings).read()
+
+
+def read_bracket_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+    """Read `[Ann] Hello`."""
+    return _Transcript(lines, _BRACKET_LABEL, settings).read()
+
+
 def read_bare_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
     """Read a transcript whose labels are set off only by capitals, underscores or a tab."""
     return _Transcript(lines, _BARE_LABEL, settings).read()
+
+
+def _undecorated(lines: Sequence[Line]) -> Iterator[Line]:
+    """Drop what stands around the labels: times, numbers, bullets and markup."""
+    for line in lines:
+        text = _LINE_PREFIX.sub("", line.text)
+        text = _TIMED_LABEL.sub(r"\g<name>:", _BOLD_LABEL.sub(r"\g<name>:", text))
+        if text:
+            yield line if text == line.text else replace(line, text=text)
 
 
 class _Transcript:
     def __init__(self, lines: Sequence[Line], pattern: re.Pattern[str], settings: LayoutSettings) -> None:
         self._pattern = pattern
         self._settings = settings
+        lines = list(_undecorated(lines))
         self._lines = list(self._join_wrapped_directions(lines))
         self._uses = Counter(label_key(found["label"]) for line in lines if (found := self._match(line)))
         # Where scenes are announced, a phrase in brackets is only a direction.
         self._announces_scenes = sum(bool(stated_heading(line.text)) for line in self._lines) > 1
+        self._counted = set() if self._announces_scenes else counted_headings(self._lines)
         self._is_wrapped = all(len(line.text) <= settings.wrap_columns for line in lines)
 
     def read(self) -> Script:
@@ -65,7 +107,11 @@ class _Transcript:
         return script.build()
 
     def _heading(self, line: Line) -> str | None:
-        return stated_heading(line.text) or (None if self._announces_scenes else bracketed_place(line.text))
+        if (stated := stated_heading(line.text)) or self._announces_scenes:
+            return stated
+        if line.text in self._counted:
+            return line.text.strip("[]()")
+        return foreign_slug(line.text) or (None if self._counted else bracketed_place(line.text))
 
     def _label_and_speech(self, line: Line, speaking: Line | None) -> tuple[str, str] | None:
         # `Ann turns to Bo: Well?` is Ann's, though `Man in a hat: Well?` is somebody new.
@@ -80,7 +126,7 @@ class _Transcript:
         return self._uses[label_key(label)] >= self._settings.label_uses
 
     def _match(self, line: Line) -> re.Match[str] | None:
-        found = self._pattern.match(line.text)
+        found = None if line.text.endswith(" TO:") else self._pattern.match(line.text)
         return found if found and could_be_label(found["label"], self._settings) else None
 
     def _is_label(self, label: str, line: Line, speaking: Line | None) -> bool:
@@ -88,6 +134,8 @@ class _Transcript:
         name, _ = split_asides(label)
         if self._recurs(label) or name.isupper():
             return True
+        if self._pattern is _DASH_LABEL:  # far more clauses end in a dash than in a colon
+            return name == name.title()
         if speaking is None or line.opens_paragraph or not self._is_wrapped:
             return True
         return name.istitle() or (" " not in name and ends_sentence(speaking.text))

@@ -1,0 +1,59 @@
+"""Read a screenplay whose format says what each paragraph is."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from castlist.text_aligner.scripts.script import Script, ScriptBuilder
+
+
+class Kind(Enum):
+    HEADING = auto()
+    CHARACTER = auto()
+    DIALOGUE = auto()
+    """Parentheticals too: their brackets set them apart."""
+    ACTION = auto()
+
+
+class Element(NamedTuple):
+    kind: Kind
+    text: str
+
+
+_STYLES = {
+    **dict.fromkeys(("sceneheading", "sceneheader", "slugline", "slug"), Kind.HEADING),
+    **dict.fromkeys(("character", "charactername", "charactercue", "speaker"), Kind.CHARACTER),
+    **dict.fromkeys(("dialogue", "dialog", "speech", "lyrics", "singing"), Kind.DIALOGUE),
+}
+_PARENTHETICAL_STYLES = frozenset({"parenthetical", "parentheticals", "parenthesis", "wryly"})
+
+
+def styled_element(style: str, text: str) -> Element:
+    """A paragraph, by the name that screenwriting programs and Word templates give its style."""
+    key = "".join(filter(str.isalpha, style.lower()))
+    text = text.strip()
+    if key in _PARENTHETICAL_STYLES:
+        return Element(Kind.DIALOGUE, f"({text.strip('()')})")
+    return Element(_STYLES.get(key, Kind.ACTION), text)
+
+
+def script_of(elements: Iterable[Element]) -> Script:
+    script = ScriptBuilder()
+    character = ""  # dialogue that resumes after action is still theirs
+    is_speaking = False
+    for kind, text in (element for element in elements if element.text):
+        match kind:
+            case Kind.HEADING:
+                script.open_scene(text)
+                character = ""
+            case Kind.CHARACTER:
+                character = text
+                script.open_speech(character)
+            case Kind.DIALOGUE if is_speaking:
+                script.continue_speech(text)
+            case Kind.DIALOGUE:
+                script.open_speech(character, text)
+            case Kind.ACTION:
+                script.add_direction(text)
+        is_speaking = kind in (Kind.CHARACTER, Kind.DIALOGUE)
+    return script.build()

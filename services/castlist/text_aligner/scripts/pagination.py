@@ -1,0 +1,38 @@
+"""Take out of a screenplay what only serves its printed pages."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from castlist.text_aligner.scripts.lines import Line
+
+_CONTINUED = re.compile(
+    r"(?:\w{1,5}\s+)?(?:\(CONTINUED\)|CONTINUED:)(?:\s+\(\d+\))?(?:\s+\w{1,5}\.?){0,2}|CONTINUED"
+)
+_PAGE_NUMBER = re.compile(r"\d{1,3}[A-Z]?\.?")
+_PAGE_NUMBER_COLUMN = 45
+"""A number further right than this is the page's. One further left may be spoken."""
+_MORE = re.compile(r"\(\s*more\s*\)", re.IGNORECASE)
+_RESUMED = re.compile(r"\(\s*cont(?:['’]?d|inued|inuing)?\.?\s*\)", re.IGNORECASE)
+
+
+def without_pagination(lines: Iterable[Line]) -> Iterator[Line]:
+    """Drop page numbers, `CONTINUED` and revision marks, and rejoin a speech that `(MORE)` cuts in two."""
+    is_cut = is_rejoined = False
+    for line in lines:
+        text = _without_revision_mark(line.text)
+        is_page_number = line.indent > _PAGE_NUMBER_COLUMN and _PAGE_NUMBER.fullmatch(text)
+        if not text or is_page_number or _CONTINUED.fullmatch(text):
+            continue
+        if _MORE.fullmatch(text):
+            is_cut = True
+        elif is_cut and _RESUMED.search(text):
+            is_cut, is_rejoined = False, True
+        else:
+            yield replace(line, text=text, opens_paragraph=line.opens_paragraph and not is_rejoined)
+            is_cut = is_rejoined = False
+
+
+def _without_revision_mark(text: str) -> str:
+    unmarked = text.rstrip("*")
+    return unmarked.rstrip() if not unmarked or unmarked[-1].isspace() else text
