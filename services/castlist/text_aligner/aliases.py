@@ -108,7 +108,9 @@ def short_forms(names: Mapping[str, str], prose: Prose) -> Iterator[Alias]:
     # For each word, the longer names that hold it, in labels or in the prose.
     bearers: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
 
-    for words in people | {phrase for phrase in prose.phrases if all(map(prose.is_name, phrase))}:
+    mentioned = {phrase for phrase in prose.phrases if all(map(prose.is_name, phrase))}
+    ranked = {phrase[1:] for phrase in prose.phrases if phrase[0] in _RANKS}
+    for words in people | mentioned | ranked:
         for word in words if len(words) > 1 and words[0] not in _RANKS else ():
             bearers[word].add(words)
 
@@ -158,10 +160,10 @@ def _capitalised_phrases(text: str) -> Iterator[tuple[str, ...]]:
 
 
 def _is_slip(typed: str, meant: str, settings: CastSettings) -> bool:
-    """Another initial makes another name (Harry, Larry), and so does another last vowel (Mario, Maria)."""
+    """Another initial (Harry, Larry), another last vowel (Mario, Maria) or a plural is somebody else."""
     if typed == meant or len(meant) < settings.misspelling_letters or not (typed + meant).isalpha():
         return False
-    if typed[1:] == meant[1:]:
+    if typed[1:] == meant[1:] or {typed[-3:], meant[-3:]} == {"man", "men"}:
         return False
     ending = typed[-1] if typed[:-1] in (meant, meant[:-1]) else meant[-1] if typed == meant[:-1] else ""
     return ending not in _VOWELS and OSA.distance(typed, meant) == 1

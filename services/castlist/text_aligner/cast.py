@@ -57,11 +57,9 @@ class Cast:
         for group in _grouped(self._spellings, proposed, final, self._interlocutors(script)):
             usual = max(group, key=lambda key: (key in final, key not in codes, uses[key], len(key)))
             self._names |= dict.fromkeys(group, final.get(usual, self._spellings[usual]))
-        self._spellings |= {
-            fold(name): name
-            for name in typed
-            if fold(name) in codes and self._names[fold(name)] != name.title()
-        }
+        for code in (name for name in typed if fold(name) in codes and name.isupper()):
+            if fold(self._names[fold(code)]) != fold(code):
+                self._spellings[fold(code)] = code  # an alias reads `MRGT`, and not `Mrgt`
         self._used = set(uses)
         self._scripted = {self._names[fold(name)] for name in scripted}
 

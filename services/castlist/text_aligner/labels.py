@@ -11,17 +11,32 @@ COLON_LABEL = re.compile(
     rf"(?P<label>[^\W_](?:[^:：()\[\]!?\"“”<>]|{_NOTE}){{0,60}})(?:：|:(?!//|(?<=\d:)\d))\s*(?P<speech>.*)"
 )
 
-_UNSEEN = r"v\.? ?o\.?|o\.? ?[sc]\.?|voice[ -]?over|off[ -]?(?:screen|camera|stage)"
-_UNSEEN_SUFFIX = re.compile(rf"(?:[ ,-]+(?:{_UNSEEN})|['’]s? voice)$", re.IGNORECASE)
+_UNSEEN = r"v[./]? ?o\.?|o[./]? ?[sc]\.?|o\.?o\.?v\.?|voice[ -]?over|off[ -]?(?:screen|camera|stage)"
+_DEVICE = r"(?:the )?(?:(?:tele|speaker)?phone|radio|intercom|speaker|p\.?a\.?)"
+_RECORDING = r"(?:the )?(?:(?:answering )?machine|voice ?mail|intercom|tape)"
+_UNSEEN_SUFFIX = re.compile(rf"(?:[ ,-]+(?:{_UNSEEN})|['’]s? voice)$|^(?:the )?voice of ", re.IGNORECASE)
 # `on phone` is left out: transcribers write it for whichever end of the call is in the picture.
 _UNSEEN_NOTE = re.compile(
-    rf"(?<!\w)(?:{_UNSEEN}|narrating|filtered|over (?:the )?(?:phone|radio|intercom|speaker))(?!\w)|^off$",
+    rf"(?<!\w)(?:{_UNSEEN}|narrat(?:ing|ion)|filtered|unseen|pre-?lap)(?!\w)"
+    rf"|(?<!\w)(?:(?:over|through|from) {_DEVICE}|on {_RECORDING})(?!\w)"
+    r"|(?<!\w)(?:from (?:another|the (?:other|next)) room|on the other (?:end|line))(?!\w)"
+    r"|^(?:(?:voix |voz en |im )?off|voice|hors[ -]champ|from outside|through (?:the )?door)$",
     re.IGNORECASE,
 )
-_CONTINUED = re.compile(r"[ ,-]+(?:cont['’]?d|continued)\.?$", re.IGNORECASE)
-_AND = re.compile(r"\s*(?:,\s*and\b|[,&/+]|\sand\s)\s*", re.IGNORECASE)
+_BARE_NOTE = re.compile(
+    rf"[ ,-]+(?P<note>(?i:(?:on|over) (?:{_DEVICE}|{_RECORDING})|cont['’]?d\.?|continued\.?"
+    r"|together|in unison|simultaneously|at (?:the )?same time))$"
+    r"|(?<=[^\W_]), (?P<manner>[a-z]+(?:ing|ly)\b.*)"
+)
+_AND = re.compile(r"\s*(?:,\s*and\b|,(?! ?[js]r\b)|[&/+、]|\s(?:and|und|et|(?-i:y))\s)\s*", re.IGNORECASE)
 _TITLES = frozenset({"mr", "mrs", "ms", "dr"})
-_CROWD = re.compile(r"(?:the )?(?:all|both|every(?:one|body)(?: else)?|together|others)", re.IGNORECASE)
+_CROWD = re.compile(
+    r"(?:the )?(?:(?:all|both)(?: (?:of (?:them|us)|the \w+|two|three|four|five|six|\d+))?"
+    r"|every(?:one|body)(?: .*)?|together|others|rest|gang|group|crowd"
+    r"|alle|beide|tous|todos|ambos|tutti)",
+    re.IGNORECASE,
+)
+_ALL_BUT = re.compile(r"(?:all|every(?:one|body)),? (?:but|except) ", re.IGNORECASE)
 _NOT_A_SPEAKER = re.compile(
     r"""(?:.*\ )?(?:by|to|credits|airdate)
     |(?:scene|act|episode|season|part|fade|cut|production|original(?:ly)?|transcri\w+|end)\b.*
@@ -44,8 +59,12 @@ def read_label(label: str, speech: str = "") -> Label:
     names, notes = split_asides(label)
     if speech.lstrip().startswith(("(", "[")):
         notes += split_asides(speech)[1][:1]
-    names, unseen = _UNSEEN_SUFFIX.subn("", _CONTINUED.sub("", names.replace("_", " ").strip("* ")))
-    off_screen = bool(unseen) or any(_UNSEEN_NOTE.search(note) for note in notes)
+    names = names.replace("_", " ").strip("* ")
+    if bare := _BARE_NOTE.search(names):
+        names = names[: bare.start()]
+        notes.append(bare["note"] or bare["manner"])
+    names, unseen = _UNSEEN_SUFFIX.subn("", names)
+    off_screen = bool(unseen) or fold(names) == "voice" or any(_UNSEEN_NOTE.search(note) for note in notes)
     return Label(_each_name(names), off_screen)
 
 
@@ -65,6 +84,8 @@ def label_key(label: str) -> str:
 
 
 def _each_name(names: str) -> tuple[str, ...]:
+    if _ALL_BUT.match(names):
+        return ()
     each = [name for name in _AND.split(names) if fold(name) and not _CROWD.fullmatch(name)]
     # `Mr. and Mrs. Lee` share a surname.
     return tuple(f"{name} {each[-1].split()[-1]}" if fold(name) in _TITLES else name for name in each)

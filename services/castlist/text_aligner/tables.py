@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from xml.parsers import expat
 
 from castlist.text_aligner.archives import checked_zip
+from castlist.text_aligner.safe_xml import MAX_XML_DEPTH
 from castlist.text_aligner.text_file import TextFile
 from castlist.text_aligner.words import fold, split_asides
 from castlist_core.errors import RefusedInput
@@ -18,6 +20,8 @@ TITLE_ROWS = 50
 """The most filled rows above the headings. A broadcaster's title block has about twenty."""
 MAX_CELLS = 2_000_000
 """Cells in a workbook, with an empty row as one. A film's dialogue list has about 30,000."""
+MAX_TAGS = 2_000_000
+"""XML tags in a workbook. A filled cell takes four to eight, and openpyxl is slow to count cells."""
 
 _SEPARATORS = "\t;,|"
 _ZIP, _PDF = b"PK\x03\x04", b"%PDF"
@@ -105,6 +109,8 @@ def _separated_tables(
     width, whole = len(table.headings), dict(typed)
     rows = []
     for row in table.rows:
+        if width > 1 and len(whole[row.number]) == 1:
+            _check_separator(file.name, row, separator)
         if any(_trimmed(whole[row.number][width:])):
             if not is_free_text(table.headings[-1]):
                 raise RefusedInput(
@@ -118,14 +124,24 @@ def _separated_tables(
     return [Table("", table.headings, tuple(rows))]
 
 
+def _check_separator(name: str, row: Row, separator: str) -> None:
+    """A lone cell may be a note, but not if another separator cuts it into exactly a row."""
+    for other in _SEPARATORS.replace(",", ""):
+        if other != separator and row.cells[0].count(other) == len(row.cells) - 1:
+            raise RefusedInput(
+                name, f"row {row.number} is parted by {other!r}, and the headings by {separator!r}"
+            )
+
+
 def _loose_rows(lines: Sequence[str], separator: str) -> Iterator[tuple[str, ...]]:
     """Lines of what may be no table at all, cut without the rules of quoting, which prose breaks."""
     return (tuple(cell.strip().strip('"') for cell in line.split(separator)) for line in lines)
 
 
 def _records(name: str, text: str, separator: str) -> list[Row]:
+    tight = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
     # Strict, or else a quote that is never closed would swallow the rest of the file.
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(io.StringIO(tight), delimiter=separator, skipinitialspace=True, strict=True)
     rows, line = [], 1
     try:
         for cells in reader:
@@ -152,6 +168,7 @@ def _sheets(file: TextFile) -> list[tuple[str, list[Row]]]:
 
     sheets, cells_left = [], MAX_CELLS
     try:
+        _check_xml(file)
         with (
             warnings.catch_warnings(action="ignore"),  # of styles and extensions, which are not read
             closing(load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)) as workbook,
@@ -171,6 +188,30 @@ def _sheets(file: TextFile) -> list[tuple[str, list[Row]]]:
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise RefusedInput(file.name, "the workbook is damaged; save it again as XLSX or CSV") from error
     return sheets
+
+
+def _check_xml(file: TextFile) -> None:
+    """Refuse in one quick pass what openpyxl would spend minutes or gigabytes on."""
+    with checked_zip(file) as archive:
+        parts = [archive.read(name) for name in archive.namelist() if name.endswith((".xml", ".rels"))]
+    if sum(part.count(b"<") for part in parts) > MAX_TAGS:
+        raise RefusedInput(file.name, f"it has more than the {MAX_TAGS:,} XML tags allowed")
+    depth = 0
+
+    def step(change: int) -> None:
+        nonlocal depth
+        if (depth := depth + change) > MAX_XML_DEPTH:
+            raise RefusedInput(file.name, f"its XML is nested more than {MAX_XML_DEPTH} deep")
+
+    def refuse_entity(*_: object) -> None:
+        raise RefusedInput(file.name, "its XML declares entities, which are not allowed")
+
+    for part in parts:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = lambda *_: step(1)
+        parser.EndElementHandler = lambda _: step(-1)
+        parser.EntityDeclHandler = refuse_entity
+        parser.Parse(part, True)
 
 
 def _shown(cell: Any) -> str:
