@@ -77,7 +77,7 @@ def _picture(shown: SubtitleSet, palettes: PaletteReader, has_colours: bool) -> 
     width = max(ink.shape[1] for ink in inks) + _MARGIN
     page = np.vstack([np.pad(ink, ((_MARGIN, _MARGIN), (_MARGIN, width - ink.shape[1]))) for ink in inks])
     if _tallest_line(page) < _SMALL_LINE:
-        page = cv2.resize(page, None, fx=2, fy=2, interpolation=cv2.INTER_LINEAR)
+        page = np.asarray(cv2.resize(page, None, fx=2, fy=2, interpolation=cv2.INTER_LINEAR), np.uint8)
     return 255 - page
 
 
@@ -87,8 +87,7 @@ def _ink(region: BitmapSubtitle, palette: Palette, has_colours: bool) -> Grey | 
         return None
     plane = memoryview(region.planes[0])  # type: ignore[arg-type]  # PyAV's stubs omit its buffer
     colours = np.frombuffer(plane, np.uint8).reshape(region.height, region.width)
-    light = palette.light if has_colours else _innermost(colours, palette)
-    ink = cv2.LUT(colours, light)
+    ink = cv2.LUT(colours, palette.light if has_colours else _innermost(colours, palette))
     if np.ptp(ink) < _LEAST_CONTRAST:
         return None
     cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX)
