@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Python compiles the modules that are imported. Compiling all the others would slow set-up for nothing.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
-.PHONY: help demo up down cluster test test-cluster lint format test-models bench bench-cluster schema constraints
+.PHONY: help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -45,6 +45,9 @@ test-models: .venv/.installed-dev ## Fill .models with both packs, for tests and
 
 bench: test-models ## Print accuracy and CPU time per stage on the reels
 	$(BIN)/python -m benchmarks.reels
+
+bench-text: .venv/.installed ## Print how well and how fast subtitles align with scripts
+	$(BIN)/python -m benchmarks.text
 
 bench-cluster: test-models ## Print the services' cost, memory and scaling; PARTS=scaling picks some
 	$(BIN)/python -m benchmarks.cluster $(PARTS)

@@ -9,7 +9,7 @@ from castlist_core.errors import RefusedInput
 
 def align_pair(folder):
     paths = (next(folder.glob(pattern)) for pattern in ("subtitles.*", "script.*"))
-    return align_text(*(TextFile(path.name, path.read_bytes()) for path in paths))
+    return align_text(*(TextFile(path.name, path.read_bytes()) for path in paths), frame_rate=25)
 
 
 def test_every_turn_of_a_reel_has_its_true_speaker(real_data):
@@ -26,15 +26,35 @@ def test_a_minute_of_subtitles_is_found_in_the_transcript_of_its_episode(real_da
     assert [len(turn.speakers) for turn in turns] == [0] * 5 + [1] * 13
 
 
-def test_most_words_of_every_episode_get_a_speaker(real_data):
-    pairs = [
-        path.parent for path in real_data.glob("text/*/subtitles.srt") if "films" not in path.parent.name
-    ]
-    matched = {pair.name: align_pair(pair).alignment.matched for pair in pairs}
-    assert min(matched.values()) >= 0.88, matched
+@pytest.mark.parametrize(
+    "pair",
+    ["big-bang-theory-s04e18", "buffy-s05e05", "frasier-s02e03", "friends-s04e05", "star-trek-tng-s05e02"],
+)
+def test_most_words_of_an_episode_get_a_speaker(real_data, pair):
+    assert align_pair(real_data / "text" / pair).alignment.matched >= 0.94
 
 
-@pytest.mark.parametrize("pair", ["early-draft", "other-episode", "other-language"])
-def test_texts_that_do_not_belong_together_are_refused(real_data, pair):
-    with pytest.raises(RefusedInput, match="does not match"):
+def test_a_film_that_departs_from_its_screenplay_aligns_in_part_and_says_so(real_data):
+    aligned = align_pair(real_data / "text" / "films-la-la-land")
+    assert 0.35 < aligned.alignment.matched < 0.6
+    assert aligned.alignment.unmatched
+    assert "of the dialogue has a speaker" in aligned.notes[0]
+
+
+def test_monologues_that_a_script_lacks_stay_unnamed(real_data):
+    aligned = align_pair(real_data / "text" / "seinfeld-s04e11")
+    stretches = [(round(span.start), round(span.end)) for span in aligned.alignment.unmatched]
+    assert (stretches[0], stretches[-1]) == ((1, 38), (1355, 1401))
+
+
+@pytest.mark.parametrize(
+    ("pair", "cause"),
+    [
+        ("early-draft", "an early draft"),
+        ("other-episode", "another episode"),
+        ("other-language", "another language"),
+    ],
+)
+def test_texts_that_do_not_belong_together_are_refused_with_the_cause(real_data, pair, cause):
+    with pytest.raises(RefusedInput, match=f"does not match .*{cause}"):
         align_pair(real_data / "refuse" / pair)

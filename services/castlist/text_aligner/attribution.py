@@ -1,5 +1,6 @@
 """Give each utterance the speech that it comes from, and split it where the speaker changes."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,8 @@ class Attribution:
     words: int
     speech: int | None
     """An index into `Script.speeches`, or `None` where the evidence is too weak."""
+    evidence: int = 0
+    """What its words hold for that speech's speaker."""
 
 
 def attribute(
@@ -43,7 +46,31 @@ def attribute(
         pairwise([0, *changes, len(words)]), texts, times, strict=True
     ):
         share = replace(utterance, start=start, end=end, text=text, marked=utterance.marked or first > 0)
-        yield Attribution(share, stop - first, _elect(votes[first:stop], settings))
+        yield Attribution(share, stop - first, *_elect(votes[first:stop], settings))
+
+
+def drop_chance_matches(
+    attributions: Sequence[Attribution], settings: AlignmentSettings
+) -> list[Attribution]:
+    """Unname the weak matches in dialogue that the script lacks, where any `Yes.` would find a speaker."""
+
+    def is_close(share: Attribution) -> bool:
+        return share.speech is not None and share.evidence >= settings.firm_evidence_per_word * share.words
+
+    def is_firm(share: Attribution) -> bool:
+        return is_close(share) and share.evidence >= settings.firm_evidence
+
+    kept: list[Attribution] = []
+    for _, group in groupby(attributions, key=is_firm):
+        run = list(group)
+        unnamed = sum(share.words for share in run if share.speech is None)
+        if unnamed >= max(settings.unscripted_words, sum(share.words for share in run) / 2):
+            # Close matches that lead on from a firm turn, or up to one, belong to its passage.
+            loose = [at for at, share in enumerate(run) if not is_close(share)]
+            lacking = slice(loose[0], loose[-1] + 1)
+            run[lacking] = [replace(share, speech=None) for share in run[lacking]]
+        kept += run
+    return kept
 
 
 def fill_enclosed(attributions: Sequence[Attribution], settings: AlignmentSettings) -> list[Attribution]:
@@ -106,18 +133,20 @@ def _speaker_changes(
 
 def _cut_before(text: str, words: Sequence[Word], at: int) -> int:
     """Cut at a space, so that a full stop stays with the word before and an opening quote goes on."""
-    space = text.rfind(" ", words[at - 1].end, words[at].start)
-    return space if space >= 0 else words[at].start
+    gap = range(words[at - 1].end, words[at].start)
+    space = text.rfind(" ", gap.start, gap.stop)
+    opening = (offset for offset in gap if unicodedata.category(text[offset]) in ("Ps", "Pi"))
+    return space if space >= 0 else next(opening, gap.stop)
 
 
-def _elect(votes: Sequence[Vote | None], settings: AlignmentSettings) -> int | None:
-    """The speech with the most evidence, provided that its speaker has enough for so many words."""
+def _elect(votes: Sequence[Vote | None], settings: AlignmentSettings) -> tuple[int | None, int]:
+    """The speech with the most evidence, if its speaker has enough for so many words, and that evidence."""
     by_speech: Counter[int] = Counter()
     for vote in filter(None, votes):
         by_speech[vote.speech] += vote.evidence
     if not by_speech:
-        return None
+        return None, 0
     [(speech, _)] = by_speech.most_common(1)
     names = next(vote.label.names for vote in votes if vote and vote.speech == speech)
     support = sum(vote.evidence for vote in votes if vote and vote.label.names == names)
-    return speech if support >= settings.evidence_per_word * len(votes) else None
+    return (speech if support >= settings.evidence_per_word * len(votes) else None), support

@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from castlist.text_aligner.attribution import Attribution, Vote, attribute, fill_enclosed, fill_sentences
+from castlist.text_aligner.attribution import (
+    Attribution,
+    Vote,
+    attribute,
+    drop_chance_matches,
+    fill_enclosed,
+    fill_sentences,
+)
 from castlist.text_aligner.cast import Cast
+from castlist.text_aligner.cast_file import read_cast_file
 from castlist.text_aligner.compounds import Compounds
+from castlist.text_aligner.coverage import cause_of_mismatch, coverage_notes, unmatched_stretches
 from castlist.text_aligner.labels import Label
 from castlist.text_aligner.scenes import time_scenes
 from castlist.text_aligner.scripts.reader import read_script
@@ -44,6 +53,7 @@ def align_cues(
     settings: TextSettings = _DEFAULTS,
 ) -> AlignedText:
     """The same, for cues that have been read. `source` is what messages call them."""
+    listed = read_cast_file(cast_file) if cast_file else ()
     utterances = utterances_of(cues, settings.layout)
     if not utterances:
         raise RefusedInput(source, "none of its cues holds any dialogue")
@@ -53,37 +63,53 @@ def align_cues(
         shares = [Attribution(utterance, len(words_of(utterance.text)), None) for utterance in utterances]
     else:
         written = read_script(script, settings.layout)
-        shares, anchored = _attribute_all(utterances, written, settings.alignment)
-        if anchored < settings.alignment.anchored_share:
-            raise RefusedInput(
-                script.name,
-                f"it does not match {source}: only {anchored:.0%} of the dialogue agrees. "
-                "It may be of another episode, another language or an early draft",
-            )
+        shares = _attribute_all(utterances, source, written, script.name, settings.alignment)
 
-    cast = Cast(written, (utterance.label for utterance in utterances if utterance.label), settings.cast)
+    labels = [utterance.label for utterance in utterances if utterance.label]
+    cast = Cast(written, labels, settings.cast, listed)
     turns = [_turn(share, written, cast) for share in shares]
     named = sum(share.words for share, turn in zip(shares, turns, strict=True) if turn.speakers)
+    matched = named / sum(share.words for share in shares)
+    turns.sort(key=lambda turn: turn.start)
+    members = cast.members({name for turn in turns for name in turn.speakers})
     return AlignedText(
-        turns=tuple(sorted(turns, key=lambda turn: turn.start)),
+        turns=tuple(turns),
         scenes=tuple(time_scenes(written, shares, cast)),
-        alignment=Alignment(matched=named / sum(share.words for share in shares)),
+        alignment=Alignment(
+            matched=matched,
+            unmatched=tuple(unmatched_stretches(turns, settings.coverage)),
+            aliases={alias: member.name for member in members for alias in member.aliases},
+        ),
+        cast=members,
+        notes=coverage_notes(matched, script.name if script else None, settings.coverage),
     )
 
 
 def _attribute_all(
-    utterances: Sequence[Utterance], script: Script, settings: AlignmentSettings
-) -> tuple[list[Attribution], float]:
-    """Each speaker's share of each utterance, and how much of the dialogue the texts have in common."""
+    utterances: Sequence[Utterance],
+    source: str,
+    script: Script,
+    script_name: str,
+    settings: AlignmentSettings,
+) -> list[Attribution]:
+    """Each speaker's share of each utterance. A script that has too little in common with them is refused."""
     said = [words_of(utterance.text) for utterance in utterances]
     all_said = [word for words in said for word in words]
+    settings = settings.in_letters(sum(word.is_letter for word in all_said) / len(all_said))
     compounds = Compounds(all_said)
     written = [
         (at, word)
         for at, speech in enumerate(script.speeches)
         for word in compounds.respell(words_of(speech.text))
     ]
-    alignment = align_words(all_said, [word for _, word in written], settings)
+    all_written = [word for _, word in written]
+    alignment = align_words(all_said, all_written, settings)
+    if alignment.anchored < settings.anchored_share:
+        raise RefusedInput(
+            script_name,
+            f"it does not match {source}: only {alignment.anchored:.0%} of the dialogue agrees. "
+            + cause_of_mismatch(all_said, all_written, settings),
+        )
 
     votes: list[Vote | None] = [None] * len(all_said)
     for match in alignment.matches:
@@ -95,7 +121,7 @@ def _attribute_all(
         for utterance, words in zip(utterances, said, strict=True)
         for share in attribute(utterance, words, list(islice(remaining, len(words))), settings)
     ]
-    return fill_sentences(fill_enclosed(shares, settings), settings), alignment.anchored
+    return fill_sentences(fill_enclosed(drop_chance_matches(shares, settings), settings), settings)
 
 
 def _turn(share: Attribution, script: Script, cast: Cast) -> Turn:

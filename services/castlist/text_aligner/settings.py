@@ -65,10 +65,10 @@ class AlignmentSettings:
     """Evidence needed to change speaker inside a sentence: more than three words in a row give."""
     evidence_per_word: float = 0.75
     """Mean evidence that names a turn. A stray match gives 1, and a word inside a shared run gives 3."""
-    firm_evidence_per_word: float = 1.75
-    """Mean evidence that names a turn beside dialogue that the script lacks: most words are in runs."""
-    firm_evidence: int = 12
-    """Evidence in all that lets such a turn stand with no named neighbour: four words in a row."""
+    firm_evidence_per_word: float = 1.25
+    """Mean evidence that names a turn beside dialogue that the script lacks: half the words are in runs."""
+    firm_evidence: int = 9
+    """Evidence in all that lets such a turn stand with no named neighbour: three or four words in a row."""
     unscripted_words: int = 12
     """Unnamed words between two firm turns from which the script is taken to lack that dialogue."""
     enclosed_words: int = 12
@@ -97,7 +97,7 @@ class CoverageSettings:
     unmatched_turns: int = 3
     """The fewest unnamed turns in a row that are reported. One or two are usually an ad lib."""
     low_share: float = 0.8
-    """Share of words named below which a note warns. Transcripts of a whole episode give about 0.9 or more."""
+    """Share of words named below which a note warns. Transcripts of a whole episode give 0.9 or more."""
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """Match the subtitles' words to the script's (Everingham et al., section 2.1), in two passes.
 
 One pass over single words would scatter a short excerpt across a whole script, since every common
-word has a match somewhere. So runs of words are aligned first, as anchors, and single words are
-matched only near them.
+word has a match somewhere. So runs of words are chained first, into passages, and single words
+are matched only near those.
 """
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from castlist.text_aligner.forward_path import Match, heaviest_path
+from castlist.text_aligner.passages import Anchor, Passage, find_passages
 from castlist.text_aligner.settings import AlignmentSettings
 from castlist.text_aligner.words import Word
 
@@ -22,18 +24,29 @@ class WordAlignment:
     """The share of the shorter text's words that lie in anchors. Chance leaves it near zero."""
 
 
+class _Guide(NamedTuple):
+    """An anchor, with what the second pass must know of it."""
+
+    said: int
+    written: int
+    passage: int
+    reading: int
+    """How often the subtitles have gone back in the script before it."""
+
+
 def align_words(said: Sequence[Word], written: Sequence[Word], settings: AlignmentSettings) -> WordAlignment:
     """Align the subtitles' words, `said`, with the script's. Neither may be empty."""
     shorter = min(len(said), len(written))
     length = min(settings.anchor_words, shorter)
-    anchors = heaviest_path(_shared_runs(said, written, length, settings))
     # A text of a line or two cannot hold as many anchors as are asked of a longer one.
-    fewest = min(settings.stretch_anchors, shorter // settings.stretch_anchors)
-    anchors = [
-        anchor for stretch in _stretches(anchors, settings) if len(stretch) >= fewest for anchor in stretch
-    ]
-    anchored = {anchor.said + step for anchor in anchors for step in range(length)}
-    matches = heaviest_path(_matches_near(anchors, said, written, settings))
+    jump = min(settings.jump_anchors, shorter / (2 * length) - 0.5)
+    passages = find_passages(_shared_runs(said, written, length, settings), max(jump, 0.5), settings)
+    guides = list(_guides(passages))
+    # Each reading has a copy of the script to itself, laid after the last. One forward path then
+    # serves them all, and settles to which of two passages the words between them belong.
+    path = heaviest_path(_matches_near(guides, said, written, length, settings.reach_words))
+    matches = [match._replace(written=match.written % len(written)) for match in path]
+    anchored = {guide.said + step for guide in guides for step in range(length)}
     return WordAlignment(matches, min(1.0, len(anchored) / shorter))
 
 
@@ -51,49 +64,50 @@ def _places(words: Sequence[Word], length: int) -> dict[tuple[str, ...], list[in
 
 def _shared_runs(
     said: Sequence[Word], written: Sequence[Word], length: int, settings: AlignmentSettings
-) -> Iterator[Match]:
+) -> Iterator[Anchor]:
     places = _places(written, length)
     for at, run in enumerate(_runs(said, length)):
         if len(found := places.get(run, [])) <= settings.anchor_repeats:
-            yield from (Match(at, place, _evidence(said, at, written, place)) for place in found)
+            yield from (Anchor(at, place) for place in found)
 
 
-def _stretches(anchors: Sequence[Match], settings: AlignmentSettings) -> list[list[Match]]:
-    """Group the anchors that follow one another closely in both texts."""
-    stretches: list[list[Match]] = []
-    for anchor in anchors:
-        last = stretches[-1][-1] if stretches else None
-        if last and max(anchor.said - last.said, anchor.written - last.written) <= settings.reach_words:
-            stretches[-1].append(anchor)
-        else:
-            stretches.append([anchor])
-    return stretches
+def _guides(passages: Sequence[Passage]) -> Iterator[_Guide]:
+    reading, reached = 0, -1
+    for at, passage in enumerate(passages):
+        reading += passage[0].written <= reached
+        reached = passage[-1].written
+        yield from (_Guide(*anchor, at, reading) for anchor in passage)
 
 
 def _matches_near(
-    anchors: Sequence[Match], said: Sequence[Word], written: Sequence[Word], settings: AlignmentSettings
+    guides: Sequence[_Guide], said: Sequence[Word], written: Sequence[Word], length: int, reach: int
 ) -> Iterator[Match]:
     """Pair each subtitle word with the equal script words near where the anchors on either side put it."""
     places = _places(written, 1)
-    anchored_at = [anchor.said for anchor in anchors]
-    reach = settings.reach_words
+    guided_at = [guide.said for guide in guides]
+    claimed = {guide.written + step for guide in guides for step in range(length)}
     for at, word in enumerate(said):
         equal = places.get((word.key,), [])
-        following = bisect_left(anchored_at, at)
-        near: set[int] = set()
-        for anchor in anchors[max(following - 1, 0) : following + 1]:
-            if abs(at - anchor.said) <= reach:
-                expected = anchor.written + at - anchor.said
-                near.update(
-                    equal[bisect_left(equal, expected - reach) : bisect_right(equal, expected + reach)]
-                )
-        yield from (Match(at, place, _evidence(said, at, written, place)) for place in near)
+        following = bisect_right(guided_at, at)
+        sides = guides[max(following - 1, 0) : following + 1]
+        is_inside = len(sides) == 2 and sides[0].passage == sides[1].passage
+        near: set[tuple[int, int]] = set()
+        for guide in (side for side in sides if abs(at - side.said) <= reach):
+            expected = guide.written + at - guide.said
+            for place in equal[bisect_left(equal, expected - reach) : bisect_right(equal, expected + reach)]:
+                # A passage does not spread over lines that were heard elsewhere.
+                if is_inside or place not in claimed or (place == expected and 0 <= at - guide.said < length):
+                    near.add((guide.reading, place))
+        for reading, place in near:
+            if evidence := _evidence(said, at, written, place):
+                yield Match(at, reading * len(written) + place, evidence)
 
 
 def _evidence(said: Sequence[Word], at: int, written: Sequence[Word], place: int) -> int:
     """One for the word, and one for each side on which both texts have the same word or a sentence's edge.
 
-    So a lone `No.` prefers a speech that is just that to a `no` in the middle of another.
+    So a lone `No.` prefers a speech that is just that to a `no` in the middle of another. A letter earns
+    nothing by itself, as an alphabet is small enough for any line to hold it.
     """
     ours, theirs = said[at], written[place]
     left = ours.opens and theirs.opens
@@ -102,4 +116,4 @@ def _evidence(said: Sequence[Word], at: int, written: Sequence[Word], place: int
     right = ours.closes and theirs.closes
     if not (ours.closes or theirs.closes):
         right = said[at + 1].key == written[place + 1].key
-    return 1 + left + right
+    return (not ours.is_letter) + left + right
