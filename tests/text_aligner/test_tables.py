@@ -54,6 +54,7 @@ def said(table):
         "Personnage\tRéplique\nAnn\tWell, hello.\nPersonnage\tRéplique\nBo\tGo away.",
         'Line|Character name|Text (English)\n1|Ann|"Well,\nhello."\n2|Bo|Go away.',
         "Name;Character;Dialogue\nJo Roe;Ann;Well, hello.\nAl Poe;Bo;Go away.",
+        "Speaker|Text\nAnn|Well,&nbsp;hello.\nBo|Go away.",
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(text):
@@ -66,7 +67,9 @@ def test_a_quote_between_tabs_never_swallows_rows():
 
 
 def test_blank_cells_continue_the_speaker_and_the_scene():
-    table = file("Scene,Speaker,Text\nHall,Ann (V.O.),One.\n,,Two.\nAttic,Bo,Three.\n,,INT. SHED\n,,Four.")
+    table = file(
+        "Scene,Speaker,Text\nHall,Ann (V.O.),One.\nHALL.,,Two.\nAttic,Bo,Three.\n,,INT. SHED\n,,Four."
+    )
     script = read_dialogue_list(table)
     assert [(script.scenes[s.scene].heading, s.label.names, s.label.off_screen) for s in script.speeches] == [
         ("Hall", ("Ann",), True),
@@ -107,6 +110,7 @@ def test_other_scripts_are_left_to_other_readers(other):
         (file('Speaker,Text\nAnn,"Yes\nBo,No'), "row 2 has a stray or unclosed quote"),
         (file('Speaker,Text\nAnn,"Yes\nBo,"No, no"'), "row 2 has a stray or unclosed quote"),
         (file("Speaker,Text,Note\nAnn,Yes, do,loud"), "row 2 has more cells"),
+        (file("Timecode,Speaker\n1,Ann"), "none of the columns .* holds the dialogue"),
         (file("Speaker,Text\n"), "no dialogue"),
         (workbook(ROWS[1:]), "no sheet holds a dialogue list"),
         (archive({"xl/workbook.xml": "<workbook/>"}), "damaged"),
@@ -143,8 +147,8 @@ def test_any_dialogue_survives_any_order_of_columns_and_any_separator(seed):
 def test_a_cast_file_gives_names_aliases_actors_and_ids():
     text = """\
         Name,Pilot
-        Character,Display name,Aliases,Played by,EIDR
-        ANN,Ann Lee,"Lee, Ann; Annie",Jo Roe,0042
+        Character,Display name,Aliases,Played by,EIDR,Notes
+        ANN,Ann Lee,"Lee, Ann; Annie",Jo Roe,0042,checked
         ,,Nan,,
         Bo,,,,
         """

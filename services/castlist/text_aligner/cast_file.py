@@ -20,6 +20,7 @@ _ACTOR = re.compile(
     r"(?:actor|actress|actoractress|performer|artist)s?(?:name)?|playedby"
     r"|acteur|actrice|interprete|attore|ator|(?:darsteller|schauspieler)(?:in)?"
 )
+_REMARKS = re.compile(r"(?:note|remark|comment|description)s?")
 _BETWEEN_ALIASES = re.compile(r"[;|/\n]")
 
 
@@ -59,7 +60,7 @@ def _entries(file: str, table: Table) -> Iterator[_Entry]:
         _only_column(file, table, kind) for kind in (_DISPLAY_NAME, _NAME, _ACTOR)
     )
     aliases_at = _columns(table.headings, _ALIASES)
-    known = {*display_at, *name_at, *actor_at, *aliases_at}
+    known = {*display_at, *name_at, *actor_at, *aliases_at, *_columns(table.headings, _REMARKS)}
     ids_at: dict[str, int] = {}
     for at, heading in enumerate(map(_one_line, table.headings)):
         if heading and at not in known and ids_at.setdefault(heading, at) != at:

@@ -1,5 +1,6 @@
 """Read a broadcaster's dialogue list: a table with a speaker and a line in each row."""
 
+import html
 import re
 from collections.abc import Sequence
 
@@ -7,7 +8,7 @@ from castlist.text_aligner.scripts.headings import stated_heading
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
 from castlist.text_aligner.tables import Table, heading_key, is_workbook, read_tables
 from castlist.text_aligner.text_file import TextFile
-from castlist.text_aligner.words import has_words
+from castlist.text_aligner.words import fold, has_words
 from castlist_core.errors import RefusedInput
 
 # Patterns of heading keys, the plainest first: `Name` is the speaker only where there is no `Character`.
@@ -64,11 +65,11 @@ def _read_rows(name: str, table: Table, script: ScriptBuilder) -> None:
     for _, cells in table.rows:
         # A merged cell has its value in its first row only.
         stated = {at: cells[at] or above for at, above in scene.items()}
-        if stated != scene:
+        if any(fold(stated[at]) != fold(scene[at]) for at in scene_at):
             scene = stated
             script.open_scene(" ".join(scene.values()))
 
-        label, line = (" ".join(cells[at].split()) for at in (speaker_at, line_at))
+        label, line = (" ".join(html.unescape(cells[at]).split()) for at in (speaker_at, line_at))
         if not (label and line) and (heading := stated_heading(label or line or cells[0])):
             script.open_scene(heading)
             speaker = ""
@@ -98,8 +99,8 @@ def _only_column(name: str, table: Table, patterns: Sequence[re.Pattern[str]], h
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    """A speaker and a line; or a time and a line, so that the lack of a speaker can be reported."""
-    return _has(cells, _LINE) and _has(cells, (*_SPEAKER, _TIME))
+    """Any two of a speaker, a line and a time, so that a missing column can be reported."""
+    return sum(_has(cells, patterns) for patterns in (_SPEAKER, _LINE, [_TIME])) >= 2
 
 
 def _has(headings: Sequence[str], patterns: Sequence[re.Pattern[str]]) -> bool:
