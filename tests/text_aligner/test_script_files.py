@@ -244,3 +244,8 @@ def test_a_real_screenplay_reads_alike_as_fountain_fdx_and_pdf(real_data):
 def test_real_fountain_without_dialogue_has_no_speakers(real_data, name):
     with pytest.raises(RefusedInput, match="no speakers"):
         read(next(real_data.glob(f"formats/{name}.fountain")).read_bytes())
+
+
+def test_a_typed_screenplay_with_stars_for_emphasis_keeps_its_columns():
+    script = "      ANN              BO\n  Is it *locked*?    You had it.\n\n      ANN\n  No.\n"
+    assert said(script) == [("ANN", "Is it *locked*?"), ("BO", "You had it."), ("ANN", "No.")]

@@ -14,9 +14,10 @@ _TITLE_PAGE = re.compile(
 )
 _MARKUP = re.compile(
     r"""^(?:[.@!~]\w | >.*[<:]$ | \#+\ | ={3,}$) | (?:\^ | \#[\w.-]+\#)$ | /\* | \[\[
-    | (?<!\S)(?:\*{1,3}\w[^*\n]*\* | _\w[^_\n]*_) | \S\n\ \ \n[^\W\d]""",
+    | \S\n\ \ \n[^\W\d]""",
     re.MULTILINE | re.VERBOSE,
 )
+_EMPHASISED = re.compile(r"(?<!\S)(?:\*{1,3}\w[^*\n]*\*|_\w[^_\n]*_)")
 _BONEYARD = re.compile(r"/\*(?:(?!/\*).)*?\*/", re.DOTALL)
 _NOTE = r"\[\[(?:(?!\[\[|\]\]|\n\n).)*\]\]"
 _NOTES = re.compile(rf"^{_NOTE}\n|{_NOTE}", re.DOTALL | re.MULTILINE)
@@ -31,7 +32,12 @@ _KEPT_BLANK = "  "
 
 
 def has_fountain_markup(text: str) -> bool:
-    return bool(_TITLE_PAGE.match(text) or _MARKUP.search(text))
+    """Emphasis is no sign in text that is mostly indented, as a typed screenplay has it too."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    is_typed = 2 * sum(line[0].isspace() for line in lines) > len(lines)
+    return bool(
+        _TITLE_PAGE.match(text) or _MARKUP.search(text) or (not is_typed and _EMPHASISED.search(text))
+    )
 
 
 def without_comments(text: str) -> str:

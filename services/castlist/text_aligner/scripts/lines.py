@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-_UNSEEN = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\u00ad\u200b\u200e\u200f]")
-"""A terminal's colour codes, soft hyphens, and marks of no width."""
+_UNSEEN = re.compile(r"[\u00ad\u200b\u200e\u200f]")
+"""Soft hyphens, and marks of no width."""
 
 
 @dataclass(frozen=True)

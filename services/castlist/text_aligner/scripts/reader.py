@@ -1,6 +1,8 @@
 """Tell a script's format and layout from its content, and read it."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from castlist.text_aligner.archives import checked_zip
@@ -21,7 +23,6 @@ from castlist.text_aligner.scripts.word_document import WordDocument, is_word_do
 from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
-from castlist_core.settings import MAX_TEXT_BYTES
 
 _LAYOUTS = (
     read_colon_transcript,
@@ -35,6 +36,8 @@ _UNREAD_FORMATS = {
     b"{\\rtf": "RTF is not read; save it as DOCX or plain text",
     b"\xd0\xcf\x11\xe0": "an old .doc or .xls, or it has a password; save it as DOCX or XLSX without one",
 }
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*[mK]")
+"""Left in text saved from a terminal, which they would make look binary."""
 _FOUNTAIN_SHARE = 0.5
 """Share of another layout's speeches that Fountain must find, or its markup was only a coincidence."""
 
@@ -57,8 +60,7 @@ def read_script(file: TextFile, settings: LayoutSettings) -> Script:
 
 
 def _read_format(file: TextFile, settings: LayoutSettings) -> Script:
-    if len(file.content) > MAX_TEXT_BYTES:
-        raise RefusedInput(file.name, f"larger than the {MAX_TEXT_BYTES // 2**20} MiB allowed for text")
+    file.check_size()
     for signature, cause in _UNREAD_FORMATS.items():
         if file.content.startswith(signature):
             raise RefusedInput(file.name, cause)
@@ -68,6 +70,7 @@ def _read_format(file: TextFile, settings: LayoutSettings) -> Script:
         return _read_layout(pdf_text(file), settings)
     if file.content.startswith(b"PK\x03\x04"):
         return _read_archive(file, settings)
+    file = replace(file, content=_COLOUR_CODE.sub(b"", file.content))
     text = file.text()
     if is_final_draft(text):
         return read_final_draft(file)

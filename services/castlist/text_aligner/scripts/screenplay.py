@@ -111,7 +111,7 @@ def _unfold_columns(lines: Sequence[Line], settings: LayoutSettings) -> Iterator
         cells = _GUTTER.split(line.text, maxsplit=1)
         last_indent = line.indent + len(line.text) - len(cells[-1])
         are_names = (_in_capitals(cell) and _has_shape_of_name(cell, settings) for cell in cells)
-        if not right and len(cells) == 2 and all(are_names):
+        if not right and len(cells) == 2 and all(are_names) and not stated_heading(line.text):
             middle = (line.indent + last_indent) // 2
             yield Line(cells[0], line.indent, opens_paragraph=True)
             right = [Line(cells[1], last_indent, opens_paragraph=True)]
