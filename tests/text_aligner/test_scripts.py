@@ -160,3 +160,9 @@ def test_a_script_without_speakers_is_refused(stray):
     story = file("It was a dark night. " * 9 + stray, "story.txt")
     with pytest.raises(RefusedInput, match=r"^story\.txt: no speakers were found"):
         align_text(srt("It was a dark night."), story)
+
+
+def test_a_label_that_has_lost_its_line_break_still_opens_a_speech():
+    text = "ANN: Ready?\nBO: Not yet.\nANN: It is late.BO: Go on, then.Note: none.\nBO: Wait.\n"
+    script = read_script(file(text), LayoutSettings())
+    assert [speech.text for speech in script.speeches[2:4]] == ["It is late.", "Go on, then.Note: none."]

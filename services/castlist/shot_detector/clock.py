@@ -19,7 +19,8 @@ class StreamClock:
         self._tick = float(stream.time_base)
         self._packet_seconds = packet_seconds
         self._may_jump = bool(stream.container.format.flags & _DISCONTINUOUS)
-        self._shift = 0.0
+        self.shift = 0.0
+        """Seconds that the jumps so far add to a timestamp."""
         self._expected: float | None = None
 
     def place(self, packet: av.Packet[Any]) -> float:
@@ -28,9 +29,9 @@ class StreamClock:
         if stamp is None:
             time = self._expected or 0.0
         else:
-            time = stamp * self._tick + self._shift
+            time = stamp * self._tick + self.shift
             if self._expected is not None and self._is_jump(time - self._expected):
-                self._shift += self._expected - time
+                self.shift += self._expected - time
                 time = self._expected
         end = time + self.length(packet)
         self._expected = end if self._expected is None else max(self._expected, end)

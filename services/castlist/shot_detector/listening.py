@@ -25,11 +25,11 @@ class Listener:
         self.sound = Soundtrack(streams, SpeechDetector(models)) if streams else None
         self.captions = CaptionReader(container)
 
-    def read(self, packet: av.Packet[Any]) -> None:
+    def read(self, packet: av.Packet[Any], picture_clock: StreamClock) -> None:
         if self.sound and self.sound.holds(packet):
             self.sound.decode(packet)
         else:
-            self.captions.read(packet)
+            self.captions.read(packet, picture_clock.shift)
 
 
 def listen(
@@ -44,7 +44,7 @@ def listen(
         if packet.stream_index == picture.index:
             seconds = max(seconds, clock.place(packet) + clock.length(packet) - origin)
         else:
-            listener.read(packet)
+            listener.read(packet, clock)
         if listener.sound and listener.sound.heard_until - origin > heard + _STRETCH_SECONDS + 1:
             listener.sound.cut(origin, heard := heard + _STRETCH_SECONDS)
     if listener.sound:

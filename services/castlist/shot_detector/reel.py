@@ -37,7 +37,7 @@ class Reel:
     def __init__(self, stream: av.VideoStream) -> None:
         self._stream = stream
         self.frame_rate = frame_rate_of(stream)
-        self._clock = StreamClock(stream, 1 / self.frame_rate)
+        self.clock = StreamClock(stream, 1 / self.frame_rate)
         stream.codec_context.thread_count = 1
         stream.codec_context.options = {"skip_loop_filter": "all"}  # it changes no thumbnail
         # AVI stamps packets in decoding order, so the nth frame shown takes the nth stamp.
@@ -54,7 +54,7 @@ class Reel:
 
     def decode(self, packet: av.Packet[av.VideoStream]) -> Iterator[tuple[float, av.VideoFrame]]:
         """The frames that this packet releases, with their times."""
-        stamp, length = self._clock.place(packet), self._clock.length(packet)
+        stamp, length = self.clock.place(packet), self.clock.length(packet)
         self.held.append(Coded(self._count, bytes(packet), packet.is_keyframe, stamp, length))
         if self._stamps is not None:
             heapq.heappush(self._stamps, stamp)

@@ -62,7 +62,7 @@ class Scanner:
                 if end is not None and self._has_sound_until(end):
                     yield self._cut(end)
             else:
-                self._listener.read(packet)
+                self._listener.read(packet, self._reel.clock)
         self._watch(self._reel.finish())
         self._finder.finish()
         if self._reel.origin is None:

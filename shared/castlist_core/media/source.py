@@ -16,6 +16,8 @@ _CONTAINERS = (
     "mov,matroska,mpegts,mpeg,mxf,avi,asf,flv,ogg,dv,gxf,wtv,nut,rm,ivf,yuv4mpegpipe,wav,mp3,flac,aac"
 )
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+# A VOB has no list of its tracks, and its subtitles are found only with their first cue.
+_LONG_PROBE = {"analyzeduration": "300000000", "probesize": "200000000"}  # microseconds, bytes
 
 MAX_PIXELS = 8192 * 4352
 
@@ -23,15 +25,21 @@ MAX_PIXELS = 8192 * 4352
 @contextmanager
 def open_source(file: BinaryIO, name: str) -> Iterator[InputContainer]:
     try:
-        container = av.open(
-            file, "r", container_options=_OPTIONS, metadata_errors="replace", buffer_size=1 << 18
-        )
+        container = _open(file, _OPTIONS)
+        if container.format.name == "mpeg":
+            container.close()
+            file.seek(0)
+            container = _open(file, _OPTIONS | _LONG_PROBE)
     except av.FFmpegError as error:
         raise RefusedInput(
             name, "it is not a video that can be read, or its start or index is missing"
         ) from error
     with container:
         yield container
+
+
+def _open(file: BinaryIO, options: dict[str, str]) -> InputContainer:
+    return av.open(file, "r", container_options=options, metadata_errors="replace", buffer_size=1 << 18)
 
 
 def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
@@ -52,7 +60,7 @@ def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
 
 def packets_of(container: InputContainer) -> Iterator["av.Packet[Any]"]:
     """Every stream's, up to the end or to where the file can no longer be read."""
-    with suppress(av.FFmpegError):
+    with suppress(av.FFmpegError, IndexError):  # PyAV raises the latter at the end, if a stream appeared late
         yield from (packet for packet in container.demux() if packet.size)
 
 

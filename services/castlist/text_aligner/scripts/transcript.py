@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from castlist.text_aligner.labels import COLON_LABEL, could_be_label, label_key
 from castlist.text_aligner.scripts.headings import (
@@ -39,6 +40,7 @@ _TIMED_LABEL = re.compile(rf"^(?P<name>[^\W\d_][^:,!?]{{0,40}}?)(?:\s{{2,}}{_TIM
 _BOLD_LABEL = re.compile(r"^(?P<mark>\*\*|'{3})(?P<name>[^*:]{1,40}?):?(?P=mark):?(?= )")
 """In Markdown or a wiki's markup."""
 _NARRATED_LABEL = re.compile(r"(?P<name>\w+),? (?P<manner>(?!and\b)[a-z][^:.!?()\[\]]*): (?P<speech>.+)")
+_GLUED_LABEL = re.compile(rf"(?<=[a-z][.!?])([{_CAPITALS}]\w{{1,20}}): ")
 _CLOSERS = {"[": "]", "(": ")"}
 
 
@@ -75,8 +77,8 @@ class _Transcript:
         self._pattern = pattern
         self._settings = settings
         lines = list(_undecorated(lines))
-        self._lines = list(self._join_wrapped_directions(lines))
         self._uses = Counter(label_key(found["label"]) for line in lines if (found := self._match(line)))
+        self._lines = list(self._join_wrapped_directions(list(self._unglued(lines))))
         # Where scenes are announced, a phrase in brackets is only a direction.
         self._announces_scenes = sum(bool(stated_heading(line.text)) for line in self._lines) > 1
         self._counted = set() if self._announces_scenes else counted_headings(self._lines)
@@ -105,6 +107,16 @@ class _Transcript:
                 script.add_direction(line.text)
                 speaking = None
         return script.build()
+
+    def _unglued(self, lines: Sequence[Line]) -> Iterator[Line]:
+        """Put back a line break that was lost before a known speaker's label."""
+        for line in lines:
+            breaks = [
+                found.start()
+                for found in _GLUED_LABEL.finditer(line.text)
+                if self._uses[label_key(found[1])] > 1
+            ]
+            yield from (replace(line, text=line.text[a:b]) for a, b in pairwise([0, *breaks, None]))
 
     def _heading(self, line: Line) -> str | None:
         if (stated := stated_heading(line.text)) or self._announces_scenes:
