@@ -43,8 +43,9 @@ format: .venv/.installed-dev ## Sort the imports and format the code
 test-models: .venv/.installed-dev ## Fill .models with both packs, for tests and benchmarks
 	$(BIN)/python tests/fetch_models.py
 
-bench: test-models ## Print accuracy and CPU time per stage on the reels
+bench: test-models ## Print accuracy and CPU time per stage on the reels, and write sheets of the errors
 	$(BIN)/python -m benchmarks.reels
+	$(BIN)/python -m benchmarks.crowd
 
 bench-text: .venv/.installed ## Print how well and how fast subtitles align with scripts
 	$(BIN)/python -m benchmarks.text

@@ -1,12 +1,16 @@
 """What the benchmarks share: the reels, their scorer, and clocks."""
 
+import functools
 import json
 import resource
+import runpy
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import av
 
@@ -30,9 +34,18 @@ class Reel:
         name: list[str | Path] = [sys.executable, "-m", "castlist", "name", self.file("video")]
         return [*name, *text, "--models", MODELS, "--out", out, *options]
 
+    @property
+    def truth(self) -> dict[str, Any]:
+        return json.loads(self.file("truth").read_text())
+
     def score(self, names: Path) -> dict[str, float]:
-        scorer = SHARED / "tools" / "score_names.py"
-        return json.loads(subprocess.check_output([sys.executable, scorer, self.file("truth"), names]))
+        return scorer().score(self.truth, json.loads(names.read_text()))
+
+
+@functools.cache
+def scorer() -> Any:
+    """The functions of the scorer that comes with the reels."""
+    return SimpleNamespace(**runpy.run_path(str(SHARED / "tools" / "score_names.py")))
 
 
 def reels() -> list[Reel]:

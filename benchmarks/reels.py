@@ -5,12 +5,16 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.measuring import MODELS, Reel, decode_seconds, reels, timed
+from benchmarks.errors import write_error_sheet
+from benchmarks.measuring import MODELS, ROOT, Reel, decode_seconds, reels, timed
+from benchmarks.naming import Stored, show_ablations, show_calibration, show_robustness
 from castlist.app.local import RESULT_FILE, Job, name_locally
 from castlist_core.events import Event
 from castlist_core.settings import Pack, Service
 from castlist_core.worker.child import Ending
 from castlist_core.worker.loop import Observer
+
+_LONG_REEL_TRACKS = 100
 
 
 class StageTimes(Observer):
@@ -34,6 +38,12 @@ def show_scores(reel: Reel, out: Path, pack: Pack) -> None:
     print(
         f"  {pack} pack: " + ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in scores.items())
     )
+    stored = Stored.of(reel, out)
+    show_calibration(stored)
+    if len(stored.truth["tracks"]) >= _LONG_REEL_TRACKS:
+        show_robustness(stored)
+        show_ablations(stored)
+    write_error_sheet(reel, out, ROOT / "out" / "errors" / f"{reel.folder.name}-{pack}.html")
 
 
 def measure(reel: Reel, scratch: Path) -> None:

@@ -71,17 +71,19 @@ class SegmentSettings:
 class TrackerSettings:
     detect_every: int = 3
     """Looks from one detection to the next. KLT points carry the faces between them."""
-    fine_every: int = 5
-    """Detections from one fine pass, which costs four, to the next."""
+    fine_every: int = 24
+    """Looks from one fine pass, which costs four detections, to the next. A shot begins with one."""
+    fine_every_wide: int = 6
+    """The same while a small face is in view, which shows that the shot is wide."""
     small_face: float = 0.05
     """Of the picture's long side. A face under this is not looked for in vain by a coarse pass."""
     start_score: float = 0.6
     """The detector's score that starts a track."""
     follow_score: float = 0.4
     """The score that continues one: the points vouch for a face that has turned away."""
-    keep_score: float = 0.75
+    keep_score: float = 0.7
     """A track's best detection reaches this. Backs of heads and lamps seldom do."""
-    lone_score: float = 0.85
+    lone_score: float = 0.8
     """The same, for a track of a single detection."""
     min_agreement: float = 0.2
     """The least agreement between a track's points and a detection that links them."""
@@ -96,26 +98,35 @@ class TrackerSettings:
 
 
 @dataclass(frozen=True)
+class ViewSettings:
+    seconds_per_view: float
+    """A track is described by its best view in each stretch of this length."""
+    min_views: int
+    max_views: int
+
+
+@dataclass(frozen=True)
 class DescriptorSettings:
     lock: float = 0.5
     """The mesh's presence probability above which its points are trusted."""
-    seconds_per_view: float = 0.8
-    """A track is described by its best view in each stretch of this length."""
-    min_views: int = 2
-    max_views: int = 5
+    sface: ViewSettings = ViewSettings(0.8, 2, 5)
     """More views add cost and no accuracy."""
+    parts: ViewSettings = ViewSettings(0.3, 2, 10)
+    """These cost little, and each depends much on pose."""
 
 
 @dataclass(frozen=True)
 class SpeakerSettings:
     window_seconds: float = 0.7
     """Motion is averaged over about three syllables."""
-    mouth_weight: float = 2.2
+    mouth_weight: float = 2.45
     """Log odds of speaking for each e-fold of change in the mouth's patch."""
-    nose_weight: float = 1.7
+    nose_weight: float = 1.3
     """The same, against, for the nose's patch: it shows the change that turning and noise cause."""
-    bias: float = 1.2
+    bias: float = 2.8
     """With the two weights, a logistic fit to lines of TV dialogue, for even prior odds."""
+    sync_weight: float = 1.5
+    """Log odds for a mouth whose changes correlate fully with those of the sound's loudness."""
     speaking_odds: float = 0.3
     """Log odds above which a face is speaking, and below whose negative it is silent."""
 

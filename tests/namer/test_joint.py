@@ -3,8 +3,16 @@ import itertools
 import numpy as np
 import pytest
 
+from benchmarks.synthetic import Episode
 from castlist.namer.casting import Options, cast
-from tests.namer.episodes import Episode, conversation
+
+
+def conversation(seed=0):
+    episode = Episode(seed)
+    for _ in range(4):
+        episode.shot("Ann", line="Ann")
+        episode.shot("Ann", "Bo", line="Bo")
+    return episode
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -39,6 +47,37 @@ def test_two_faces_in_one_frame_never_share_a_name():
     episode.looks["twin"] = episode.looks["Ann"]
     episode.shot("Ann", "twin", line="Ann")
     assert episode.names()[-2:].count("Ann") == 1
+
+
+def test_a_track_carries_the_lines_it_spoke_or_the_track_it_matches():
+    episode = conversation()
+    episode.shot("Bo")
+    answers = episode.answers()
+    assert (answers[2].lines, answers[2].match) == ((1,), None)
+    assert answers[-1].lines == ()
+    assert answers[-1].match in (2, 5, 8, 11)
+
+
+def test_two_candidates_for_one_line_are_both_left_unnamed_with_it_as_runner_up():
+    episode = conversation()
+    episode.shot("one", "other", line="Courier")
+    for answer in episode.answers()[-2:]:
+        assert answer.name is None
+        assert answer.runners_up[0] == ("Courier", pytest.approx(0.5, abs=0.05))
+
+
+def test_an_unknown_person_is_one_group_across_shots():
+    episode = conversation()
+    for stranger in ("nurse", "porter", "nurse"):
+        episode.shot(stranger)
+    nurse, porter, again = episode.answers()[-3:]
+    assert nurse.group == again.group != porter.group
+
+
+def test_the_back_of_a_head_is_not_named_for_being_there_during_a_line():
+    episode = conversation()
+    episode.shot("head", line="Ann", quality=0.1, score=0.76)
+    assert episode.names()[-1] is None
 
 
 def test_with_no_text_every_face_is_unknown():

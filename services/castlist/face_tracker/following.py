@@ -50,6 +50,7 @@ def follow_faces(
     faces: list[Face] = []
     active: list[Face] = []
     before: Picture | None = None
+    last_fine = -settings.fine_every
     for number, (time, picture) in enumerate(pictures):
         active = [face for face in active if time - face.detected_at <= settings.max_coast_seconds]
         if before:
@@ -57,7 +58,9 @@ def follow_faces(
                 _carry(face, before, picture)
         links: dict[int, Detection] = {}
         if number % settings.detect_every == 0:
-            fine = number // settings.detect_every % settings.fine_every == 0
+            wide = any(_is_small(face, picture, settings) for face in active)
+            fine = number - last_fine >= (settings.fine_every_wide if wide else settings.fine_every)
+            last_fine = number if fine else last_fine
             detections = detector.detect(picture, settings.follow_score, fine=fine)
             links = _link(active, detections, settings)
             for index, face in enumerate(active):

@@ -1,4 +1,7 @@
-"""The parts-based pixel descriptor of Everingham et al. (section 3.2): the basic pack's identity."""
+"""The basic pack's identity: the parts-based pixel descriptor of Everingham et al. (section 3.2).
+
+Beside each part's pixels stand its gradients, as SIFT, which is the descriptor of Marter et al.
+"""
 
 from collections.abc import Sequence
 
@@ -7,41 +10,56 @@ import numpy as np
 
 from castlist.landmark_descriptor.views import View
 from castlist_core.records.arrays import Floats, Image
+from castlist_core.settings import ViewSettings
 
-_SIDE = 48
-_RADIUS = 5  # pixels of the canonical face, whose eyes are 16 apart
+_SIDE = 96
 
-# The nine landmarks on the canonical face, then the eye centres, between the eyes and the mouth's centre.
-_NINE = np.array([(12, 17), (20, 17), (28, 17), (36, 17), (20, 29), (24, 27), (28, 29), (18, 35), (30, 35)])
-_DERIVED = ((0, 1), (2, 3), (1, 2), (7, 8))
-_FIVE = np.array([(16, 17), (32, 17), (24, 27), (18, 35), (30, 35)])
+# On the canonical face: the nine landmarks, and the detector's five points.
+_NINE = np.array([(32, 44), (42, 44), (54, 44), (64, 44), (43, 60), (48, 57), (53, 60), (40, 70), (56, 70)])
+_FIVE = np.array([(37, 44), (59, 44), (48, 57), (40, 70), (56, 70)])
+_MIRRORED_NINE, _MIRRORED_FIVE = [3, 2, 1, 0, 6, 5, 4, 8, 7], [1, 0, 2, 4, 3]
 
-_SQUARE = np.mgrid[-_RADIUS : _RADIUS + 1, -_RADIUS : _RADIUS + 1].reshape(2, -1).T
-_CIRCLE = _SQUARE[np.hypot(*_SQUARE.T) <= _RADIUS]
+# The eye centres, between the eyes, and the mouth's centre.
+_PARTS = np.concatenate([_NINE, _NINE[[(0, 1), (2, 3), (1, 2), (7, 8)]].mean(axis=1).astype(int)])
+_SQUARE = np.mgrid[-6:7:2, -6:7:2].reshape(2, -1).T
+_CIRCLE = _SQUARE[np.hypot(*_SQUARE.T) <= 7]
+_GRADIENTS = [
+    cv2.KeyPoint(x, y, 3.5, 0) for x, y in [*_FIVE.tolist(), (48, 44), (48, 70), (48, 28), (48, 80)]
+]
 
 
 class Parts:
+    def __init__(self, views: ViewSettings) -> None:
+        self.views = views
+        self._sift = cv2.SIFT.create()
+
     def patch(self, crop: Image, view: View) -> Image:
-        """(13, circle) grey pixels round each point, with the face's pose taken out by an affine map."""
+        """(96, 96) the grey face, mapped to the canonical one, and mirrored so that all look the same way."""
         locked = not np.isnan(view.landmarks).any()
-        found, canonical = (view.landmarks[: len(_NINE)], _NINE) if locked else (view.points, _FIVE)
-        to_crop = np.linalg.lstsq(_homogeneous(canonical), found * _SIDE * 2, rcond=None)[0]
-        nine = found * _SIDE * 2 if locked else _homogeneous(_NINE) @ to_crop
-        centres = np.concatenate([nine, nine[np.array(_DERIVED)].mean(axis=1)])
-        samples = (centres[:, None] + _CIRCLE @ to_crop[:2]).astype(np.float32)
+        found, canonical = (view.landmarks, _NINE) if locked else (view.points, _FIVE)
+        if view.points[2, 0] < view.points[:2, 0].mean():
+            found = found[_MIRRORED_NINE if locked else _MIRRORED_FIVE]
+        homogeneous = np.column_stack([canonical, np.ones(len(canonical))])
+        to_crop = np.linalg.lstsq(homogeneous, found * _SIDE, rcond=None)[0].T
         grey = cv2.resize(
-            cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (_SIDE * 2,) * 2, interpolation=cv2.INTER_AREA
+            cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA
         )
-        return cv2.remap(
-            grey, samples[..., 0], samples[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-        )
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(grey, to_crop, (_SIDE, _SIDE), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
     def describe(self, patches: Sequence[Image]) -> Floats:
-        parts = np.array(patches, np.float32)
-        parts -= parts.mean(axis=2, keepdims=True)
-        parts /= parts.std(axis=2, keepdims=True) + 1e-3
-        return parts.reshape(len(patches), -1)
+        return np.array(
+            [np.concatenate([_pixels(face), self._gradients(face)]) for face in patches], np.float32
+        )
+
+    def _gradients(self, face: Image) -> Floats:
+        roots = np.sqrt(self._sift.compute(face, _GRADIENTS)[1]).ravel()
+        return 2 * roots / (np.linalg.norm(roots) + 1e-6)  # they vary half as much as the pixels
 
 
-def _homogeneous(points: Floats) -> Floats:
-    return np.column_stack([points, np.ones(len(points))])
+def _pixels(face: Image) -> Floats:
+    """A circle round each part, each with zero mean and unit variance, and all of unit length."""
+    x, y = (_PARTS[:, None] + _CIRCLE).T
+    parts = face[y, x].astype(np.float32)
+    parts -= parts.mean(axis=0)
+    return (parts / (parts.std(axis=0) + 1e-3)).ravel() / np.sqrt(parts.size)

@@ -17,7 +17,7 @@ from castlist_core.media.jpeg import from_jpeg, to_jpeg
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.arrays import Floats, Image
 from castlist_core.records.faces import Crops, Description, Descriptions, Landmark, Track, TrackCrops, Tracks
-from castlist_core.settings import PICTURE, Pack
+from castlist_core.settings import PICTURE, Pack, ViewSettings
 from castlist_core.store import Store
 
 _THUMBNAIL_PIXELS = 112
@@ -25,6 +25,8 @@ _THUMBNAIL_PIXELS = 112
 
 class Identity(Protocol):
     """A way to describe who a face is."""
+
+    views: ViewSettings
 
     def patch(self, crop: Image, view: View) -> Image:
         """The aligned pixels, from an RGB crop."""
@@ -40,7 +42,11 @@ def describe_faces(event: FacesTracked, store: Store, models: ModelFolder) -> It
         tracks = store.read(keys.tracks[index], Tracks).tracks
         crops = store.read(keys.crops[index], Crops).tracks
         mesh = FaceMesh(models, PICTURE.tracker.crop_margin, PICTURE.descriptor.lock)
-        identity = SFace(models) if event.run.inputs.pack is Pack.STANDARD else Parts()
+        identity = (
+            SFace(models, PICTURE.descriptor.sface)
+            if event.run.inputs.pack is Pack.STANDARD
+            else Parts(PICTURE.descriptor.parts)
+        )
         descriptions = _describe(tracks, crops, mesh, identity) if tracks else ()
         for track, track_crops, description in zip(tracks, crops, descriptions, strict=True):
             store.put(keys.thumbnail(track.id), _thumbnail(track_crops, description))
@@ -52,7 +58,7 @@ def _describe(
     tracks: Sequence[Track], crops: Sequence[TrackCrops], mesh: FaceMesh, identity: Identity
 ) -> tuple[Description, ...]:
     landmarks = [_landmarks(*track, mesh) for track in zip(tracks, crops, strict=True)]
-    views = [best_views(*track, PICTURE.descriptor) for track in zip(tracks, crops, landmarks, strict=True)]
+    views = [best_views(*track, identity.views) for track in zip(tracks, crops, landmarks, strict=True)]
     faces = identity.describe(
         [
             identity.patch(_rgb(c.faces[view.look]), view)

@@ -6,10 +6,11 @@ import numpy as np
 
 from castlist_core.records.arrays import Floats
 from castlist_core.records.faces import Track, TrackCrops, five_points
-from castlist_core.settings import DescriptorSettings
+from castlist_core.settings import ViewSettings
 
 _FULL_PIXELS = 80.0  # a larger face is no easier to recognise
-_UNLOCKED = 0.5  # the worth of a look that only the detector's points can align
+# Where the mesh does not lock, the detector's score is the best guide to a view's worth.
+_SCORES, _UNLOCKED_QUALITY = (0.76, 0.83, 0.9), (0.08, 0.3, 0.45)
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,15 @@ class View:
     quality: float
 
 
-def best_views(
-    track: Track, crops: TrackCrops, landmarks: Floats, settings: DescriptorSettings
-) -> list[View]:
+def best_views(track: Track, crops: TrackCrops, landmarks: Floats, settings: ViewSettings) -> list[View]:
     """The best look of each stretch of the track, so that the views differ."""
     locked = ~np.isnan(landmarks[:, 0, 0])
     points = five_points(landmarks, crops)
     size = np.minimum(crops.pixels / _FULL_PIXELS, 1)
-    quality = np.where(locked, 1, _UNLOCKED) * track.scores * _frontality(points) * size
-    quality = np.nan_to_num(quality, nan=-1)
+    worth = np.where(
+        locked, track.scores * _frontality(points), np.interp(track.scores, _SCORES, _UNLOCKED_QUALITY)
+    )
+    quality = np.where(track.scores > 0, worth * size, -1)
     wanted = (track.times[-1] - track.times[0]) / settings.seconds_per_view
     count = min(int(np.clip(round(wanted), settings.min_views, settings.max_views)), len(quality))
     looks = (int(part[quality[part].argmax()]) for part in np.array_split(np.arange(len(quality)), count))
@@ -42,8 +43,8 @@ def best_views(
 
 
 def _frontality(points: Floats) -> Floats:
-    """(looks,) near 1 facing the camera and 0.2 in profile: as a head turns, its eyes draw together."""
+    """(looks,) near 1 facing the camera, and less from the side: as a head turns, its eyes draw together."""
     across = np.linalg.norm(points[:, 1] - points[:, 0], axis=1)
     down = np.linalg.norm(points[:, 3:].mean(axis=1) - points[:, :2].mean(axis=1), axis=1)
-    frontality: Floats = (across / (0.87 * down + 1e-6)).clip(0.2, 1)
+    frontality: Floats = (across / (0.87 * down + 1e-6)).clip(0.55, 1)
     return frontality

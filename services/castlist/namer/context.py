@@ -24,6 +24,13 @@ class Pairs:
     odds: Floats
     """Log odds of one person, from clothing and the camera's set-up."""
 
+    def rivals(self, count: int) -> list[list[int]]:
+        """For each of `count` tracks, those that share a frame with it."""
+        rivals: list[list[int]] = [[] for _ in range(count)]
+        for track, other in self.tracks[self.together].tolist():
+            rivals[track].append(other)
+        return rivals
+
 
 def nearby_pairs(sightings: Sequence[Sighting], settings: ContextSettings) -> Pairs:
     """The sightings are in order of their start."""
@@ -37,10 +44,8 @@ def nearby_pairs(sightings: Sequence[Sighting], settings: ContextSettings) -> Pa
     tracks, gaps, odds = [], [], []
     for index, sighting in enumerate(sightings):
         later = slice(index + 1, int(np.searchsorted(starts, sighting.end + settings.reach_seconds)))
-        clothing = (
-            _curve(clothes[later] @ clothes[index], settings.clothing) * clothed[later] * clothed[index]
-        )
-        set_up = _curve(backdrops[later, 0] @ backdrops[index, 1], settings.set_up)
+        clothing = curve(clothes[later] @ clothes[index], settings.clothing) * clothed[later] * clothed[index]
+        set_up = curve(backdrops[later, 0] @ backdrops[index, 1], settings.set_up)
         set_up *= overlaps(sighting.boxes[-1], first_boxes[later]) >= settings.same_place
         tracks += [(index, other) for other in range(later.start, later.stop)]
         gaps.append(starts[later] - sighting.end)
@@ -55,7 +60,7 @@ def nearby_pairs(sightings: Sequence[Sighting], settings: ContextSettings) -> Pa
     )
 
 
-def _curve(values: Floats, knots: Sequence[tuple[float, float]]) -> Floats:
+def curve(values: Floats, knots: Sequence[tuple[float, float]]) -> Floats:
     return np.interp(values, *np.array(knots).T)
 
 

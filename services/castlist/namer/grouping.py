@@ -10,9 +10,7 @@ from castlist_core.records.arrays import Integers
 
 def group_by_face(tracks: Likenesses, pairs: Pairs, settings: FaceSettings, sure: float) -> Integers:
     """(tracks,) each one's group. The best views come first, so that they found the groups."""
-    rivals: list[list[int]] = [[] for _ in tracks.weight]
-    for track, other in pairs.tracks[pairs.together].tolist():
-        rivals[track].append(other)
+    rivals = pairs.rivals(len(tracks.weight))
     groups = np.full(len(rivals), -1)
     sums = Likenesses(*map(np.zeros_like, (tracks.faces, tracks.weight, tracks.squares)))
     count = 0
@@ -20,7 +18,8 @@ def group_by_face(tracks: Likenesses, pairs: Pairs, settings: FaceSettings, sure
         odds = tracks[track : track + 1].evidence(sums[:count], settings)[0]
         taken = groups[rivals[track]]
         odds[taken[taken >= 0]] = -np.inf
-        group = int(odds.argmax()) if count and odds.max() >= sure else count
+        second, best = np.sort(np.append(odds, [0.0, 0.0]))[-2:]  # 0 is for being someone new
+        group = int(odds.argmax()) if best - second >= sure else count
         count += group == count
         groups[track] = group
         sums.faces[group] += tracks.faces[track]

@@ -1,15 +1,15 @@
 """The `joint` method: every track named at once, from faces, editing and text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from castlist.namer.answers import Answer, answers_from
 from castlist.namer.casting import Casting, Options, cast
-from castlist.namer.context import Pairs, nearby_pairs
-from castlist.namer.faces import Likenesses, sum_by
+from castlist.namer.context import Pairs, curve
+from castlist.namer.evidence import Evidence
+from castlist.namer.faces import max_by, sum_by
 from castlist.namer.grouping import group_by_face
-from castlist.namer.lines import Attendance, line_evidence, scene_presence
 from castlist.namer.settings import FaceSettings, NamingSettings
 from castlist.namer.sightings import Sighting
 from castlist_core.records.arrays import Floats, Integers
@@ -20,56 +20,26 @@ _MAX_HOSTS = 1000  # only the largest groups can take in others, which bounds ti
 _MAX_MERGES = 12
 
 
-@dataclass(frozen=True)
-class Answer:
-    name: str | None
-    confidence: float
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    """All that is known of each track."""
-
-    likenesses: Likenesses
-    pairs: Pairs
-    lines: Floats
-    """(tracks, names)"""
-    presence: Floats
-    """(tracks, names)"""
-    attendance: Attendance
-    heights: Floats
-    """(tracks,) of the face at its largest, as a fraction of the picture."""
-
-
 def name_jointly(
     sightings: Sequence[Sighting],
     text: AlignedText,
     speech: SpeechActivity | None,
-    faces: FaceSettings,
     settings: NamingSettings,
 ) -> list[Answer]:
     if not sightings:
         return []
-    names = sorted({name for turn in text.turns for name in turn.speakers})
-    evidence = _Evidence(
-        likenesses=Likenesses.of(sightings),
-        pairs=nearby_pairs(sightings, settings.context),
-        lines=line_evidence(sightings, text.turns, names, speech, settings.text),
-        presence=scene_presence(sightings, text.scenes, names),
-        attendance=Attendance.of(sightings, text.turns, names, settings.text.around_seconds),
-        heights=np.array([sighting.boxes[:, 3].max() for sighting in sightings]),
-    )
-    groups = group_by_face(evidence.likenesses, evidence.pairs, faces, settings.sure_match)
+    evidence = Evidence.of(sightings, text, speech, settings)
+    groups = group_by_face(evidence.likenesses, evidence.pairs, settings.faces, settings.sure_match)
     belonging = np.ones(len(sightings))  # the probability that a track's group is really its own
     for merges_left in range(_MAX_MERGES, -1, -1):
         groups = _by_size(groups, evidence.likenesses.weight)
-        casting = cast(_options(groups, evidence, faces, settings))
+        casting = cast(_options(groups, evidence, settings))
         hosts, probability = _merges(casting, groups, evidence.pairs, settings.join)
         if not merges_left or (hosts == np.arange(len(hosts))).all():
             break
         belonging *= probability[groups]
         groups = hosts[groups]
-    return _answers(casting.names[groups] * belonging[:, None], names, evidence.pairs, settings.answer)
+    return answers_from(casting.names[groups] * belonging[:, None], groups, evidence, settings.answer)
 
 
 def _by_size(groups: Integers, weights: Floats) -> Integers:
@@ -80,22 +50,24 @@ def _by_size(groups: Integers, weights: Floats) -> Integers:
     return ranks
 
 
-def _options(groups: Integers, evidence: _Evidence, faces: FaceSettings, settings: NamingSettings) -> Options:
+def _options(groups: Integers, evidence: Evidence, settings: NamingSettings) -> Options:
     sizes = np.bincount(groups)
-    heights = np.zeros(len(sizes))
-    np.maximum.at(heights, groups, evidence.heights)
+    heights, scores = (max_by(groups, values) for values in (evidence.heights, evidence.scores))
     # A group's tracks mostly share a scene, so being in it counts less than once for each.
     presence = sum_by(groups, evidence.presence) / np.sqrt(sizes)[:, None]
     prominence = (heights / settings.lead_height).clip(max=1)
     attendance = evidence.attendance.shares(groups).clip(min=settings.text.absent)
+    doubt = curve(scores, settings.doubtful_face)[:, None]
     return Options(
-        text=sum_by(groups, evidence.lines) + settings.text.in_scene * presence,
+        text=sum_by(groups, evidence.speaking) + settings.text.in_scene * presence + doubt,
         main=settings.speaking_part + 2 * np.log(prominence[:, None] * attendance),
-        hosts=_host_odds(groups, evidence, faces) - settings.newcomer,
+        hosts=_host_odds(groups, evidence, settings.faces)
+        - settings.newcomer
+        + settings.background * np.log(prominence)[:, None],
     )
 
 
-def _host_odds(groups: Integers, evidence: _Evidence, faces: FaceSettings) -> Floats:
+def _host_odds(groups: Integers, evidence: Evidence, faces: FaceSettings) -> Floats:
     """(groups, hosts) log odds that a group is more of a larger one."""
     sizes = np.bincount(groups)
     shape = (len(sizes), min(len(sizes), _MAX_HOSTS))
@@ -136,17 +108,3 @@ def _merges(casting: Casting, groups: Integers, pairs: Pairs, threshold: float) 
             rivals[host] |= rivals[group]
             hosting.add(host)
     return hosts, probability
-
-
-def _answers(probabilities: Floats, names: Sequence[str], pairs: Pairs, threshold: float) -> list[Answer]:
-    """The surest tracks choose first, and two faces in one frame never share a name."""
-    rivals: list[list[int]] = [[] for _ in probabilities]
-    for track, other in pairs.tracks[pairs.together].tolist():
-        rivals[track].append(other)
-    answers = [Answer(None, float(np.clip(1 - row.sum(), 0, 1))) for row in probabilities]
-    best = probabilities.max(axis=1, initial=0)
-    for track in np.argsort(-best, kind="stable")[: (best >= threshold).sum()]:
-        name = names[probabilities[track].argmax()]
-        if all(answers[other].name != name for other in rivals[track]):
-            answers[track] = Answer(name, min(float(best[track]), 1.0))
-    return answers

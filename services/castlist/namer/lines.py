@@ -1,6 +1,6 @@
 """What the text says about each track: who was speaking while it was seen, and who was in the scene."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,31 +13,60 @@ from castlist_core.records.footage import SpeechActivity
 from castlist_core.records.text import Scene, Turn
 from castlist_core.settings import PICTURE
 
+_OPENING_SECONDS = 0.3
 
-def line_evidence(
+
+@dataclass(frozen=True)
+class Heard:
+    """One track, seen during one line."""
+
+    track: int
+    turn: int
+    speakers: list[int]
+    """Columns among the names."""
+    odds: float
+    """Log odds that the face is the speaker's. A moving mouth is for it, and a still one against."""
+
+
+def lines_heard(
     sightings: Sequence[Sighting],
     turns: Sequence[Turn],
     names: Sequence[str],
     speech: SpeechActivity | None,
     settings: TextSettings,
-) -> Floats:
-    """(tracks, names) log odds. A moving mouth during a line is for its speaker, and a still one against."""
-    evidence = np.zeros((len(sightings), len(names)))
-    column = {name: index for index, name in enumerate(names)}
+) -> Iterator[Heard]:
     starts, ends = np.array([(s.start, s.end) for s in sightings]).T
-    for turn in turns:
+    for number, turn in enumerate(turns):
         if turn.off_screen or not turn.speakers:
             continue
-        for index in np.flatnonzero((starts < turn.end) & (ends > turn.start)).tolist():
-            sighting = sightings[index]
-            during = (sighting.times >= turn.start) & (sighting.times <= turn.end)
-            heard = speech.at(sighting.times[during]) if speech else np.ones(during.sum())
-            seconds = heard.sum() / PICTURE.segments.looks_per_second
-            lips = heard @ sighting.odds[during] / max(heard.sum(), 1e-6)
-            odds = min(seconds / settings.full_seconds, 1) * (settings.on_screen + settings.lips * lips)
-            bounded = np.log(settings.mistaken + (1 - settings.mistaken) * np.exp(odds))
-            evidence[index, [column[name] for name in turn.speakers]] += bounded / len(turn.speakers)
-    return evidence
+        speakers = [names.index(name) for name in turn.speakers]
+        seen = np.flatnonzero((starts < turn.end) & (ends > turn.start)).tolist()
+        seconds, lips = np.array([_during(sightings[track], turn, speech) for track in seen]).reshape(-1, 2).T
+        weights = (seconds / settings.full_seconds).clip(max=1)
+        clear = np.array([sightings[track].score >= settings.clear_face for track in seen], np.bool_)
+        for at, track in enumerate(seen):
+            beside = (
+                clear
+                & (starts[seen] <= ends[track])
+                & (ends[seen] >= starts[track])
+                & (np.array(seen) != track)
+            )
+            rival = np.max((weights * np.logaddexp(0, lips + 1))[beside], initial=0)
+            opening = settings.opening * (1 if starts[track] <= turn.start + _OPENING_SECONDS else -1)
+            odds = weights[at] * (
+                settings.on_screen + settings.lips * lips[at] + opening - settings.rival * rival
+            )
+            yield Heard(
+                track, number, speakers, np.log(settings.mistaken + (1 - settings.mistaken) * np.exp(odds))
+            )
+
+
+def _during(sighting: Sighting, turn: Turn, speech: SpeechActivity | None) -> tuple[float, float]:
+    """The seconds of a line's speech for which a face is seen, and the mean odds from its lips."""
+    during = (sighting.times >= turn.start) & (sighting.times <= turn.end)
+    heard = speech.at(sighting.times[during]) if speech else np.ones(during.sum())
+    lips = float(heard @ sighting.odds[during] / max(heard.sum(), 1e-6))
+    return heard.sum() / PICTURE.segments.looks_per_second, lips
 
 
 @dataclass(frozen=True)

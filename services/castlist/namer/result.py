@@ -1,11 +1,11 @@
 """Putting a run's result together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from castlist.namer.joint import Answer
+from castlist.namer.answers import Answer
 from castlist.namer.sightings import Sighting
 from castlist_core.keys import PictureKeys
 from castlist_core.records.base import Span
@@ -13,7 +13,7 @@ from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Failure, Run
 from castlist_core.records.spans import merged
 from castlist_core.records.text import AlignedText
-from castlist_core.results.result import Character, NamedTrack, Result, Video
+from castlist_core.results.result import Candidate, Character, NamedTrack, Reasons, Result, Video
 from castlist_core.settings import PICTURE
 
 _LOOK_SECONDS = 1 / PICTURE.segments.looks_per_second
@@ -28,7 +28,10 @@ def assemble(
     failures: Sequence[Failure],
 ) -> Result:
     keys = PictureKeys(run)
-    tracks = tuple(_track(*answered, scan, keys) for answered in answers)
+    ids = [sighting.id for sighting, _ in answers]
+    strangers = dict.fromkeys(answer.group for _, answer in answers if answer.name is None)
+    labels = {group: f"unknown-{number}" for number, group in enumerate(strangers, 1)}
+    tracks = tuple(_track(*answered, scan, keys, ids, labels) for answered in answers)
     lost = [failure.segment for failure in failures if failure.segment]
     missing = merged([*scan.damaged, *lost])
     notes = [*run.inputs.notes, *text.notes]
@@ -65,7 +68,14 @@ def assemble(
     )
 
 
-def _track(sighting: Sighting, answer: Answer, scan: Scan, keys: PictureKeys) -> NamedTrack:
+def _track(
+    sighting: Sighting,
+    answer: Answer,
+    scan: Scan,
+    keys: PictureKeys,
+    ids: Sequence[str],
+    strangers: Mapping[int, str],
+) -> NamedTrack:
     ends = np.minimum(sighting.times + _LOOK_SECONDS, scan.shots[sighting.shot].end).round(3)
     times = sighting.times.round(3)
     corners = np.column_stack([sighting.boxes[:, :2], sighting.boxes[:, :2] + sighting.boxes[:, 2:]])
@@ -82,6 +92,11 @@ def _track(sighting: Sighting, answer: Answer, scan: Scan, keys: PictureKeys) ->
             (times[first], ends[stop - 1]) for first, stop in runs if stop - first >= _MIN_SPEAKING_LOOKS
         ),
         boxes=np.column_stack([times, boxes]).tolist(),
+        unknown=strangers[answer.group] if answer.name is None else None,
+        evidence=Reasons(turns=answer.lines, matches=None if answer.match is None else ids[answer.match]),
+        runners_up=tuple(
+            Candidate(name=name, confidence=round(chance, 3)) for name, chance in answer.runners_up
+        ),
         thumbnail=keys.thumbnail(sighting.id),
     )
 

@@ -17,12 +17,12 @@ class FaceSettings:
     """Its deviation from pose and light, which averages out over a group."""
     lookalike: float
     """Its deviation from one pair of people to the next, which does not."""
-
-
-FACES = {
-    Pack.STANDARD: FaceSettings(different=0.15, gain=0.47, noise=0.08, lookalike=0.085),
-    Pack.BASIC: FaceSettings(different=0.0, gain=0.25, noise=0.2, lookalike=0.12),
-}
+    change: float
+    """Its further deviation for one person, whose hair, make-up and age change."""
+    adaptation: float
+    """How strongly the directions that vary within tracks are shrunk."""
+    centred: bool
+    """The episode's mean face is taken out first, since it is most of what these descriptors hold."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class ContextSettings:
     """The same, by the correlation of two pictures in which the faces are in the same place."""
     same_place: float = 0.2
     """The overlap of boxes that counts as the same place."""
-    nearby_seconds: float = 10.0
+    nearby_seconds: float = 12.0
     """Who was seen this recently is likely to be seen again."""
 
 
@@ -47,27 +47,38 @@ class TextSettings:
     """Being seen for this much of a line counts in full."""
     lips: float = 1.0
     """The weight of the speaker-detector's odds."""
+    opening: float = 0.9
+    """For being seen as the line begins, and against not: editors cut away from a speaker, seldom to one."""
+    rival: float = 0.7
+    """The weight, against a face, of the likeliest speaker beside it in the frame."""
+    clear_face: float = 0.88
+    """The detector's score from which a face counts as such a rival."""
     mistaken: float = 0.08
     """The share of lines whose speaker or time is wrong. It bounds what one line can say against a name."""
     around_seconds: float = 2.0
     """Whoever speaks is seen during the line or this close to it, nearly always."""
     absent: float = 0.02
     """The least share of a name's lines that a group is taken to be around for."""
-    in_scene: float = 0.7
+    in_scene: float = 1.0
     """For a name that the script puts in the scene, and against one that it does not."""
 
 
 @dataclass(frozen=True)
 class NamingSettings:
+    faces: FaceSettings
     context: ContextSettings = ContextSettings()
     text: TextSettings = TextSettings()
     sure_match: float = 4.0
-    """Face evidence at which two tracks are one person whatever else is known."""
-    newcomer: float = -2.5
+    """The lead in face evidence at which a track joins a group whatever else is known."""
+    newcomer: float = -1.8
     """A track's prior log odds of being someone who has not been seen, against someone who has."""
-    speaking_part: float = 1.0
+    speaking_part: float = 2.0
     """A newcomer's prior log odds of being one given character, against being an extra."""
-    lead_height: float = 0.15
+    doubtful_face: tuple[tuple[float, float], ...] = ((0.76, -4.0), (0.88, 0.0))
+    """Log odds against any name, by the detector's best score. Backs of heads and lamps score low."""
+    background: float = 1.0
+    """The weight of a face's being small, against its being someone who has been seen."""
+    lead_height: float = 0.12
     """Of the picture. Faces that are never this large are less likely to have lines."""
     join: float = 0.7
     """The probability at which a group is merged into another."""
@@ -75,4 +86,18 @@ class NamingSettings:
     """The probability that a name needs. Above a half, since a wrong name is worse than none."""
 
 
-NAMING = NamingSettings()
+NAMING = {
+    Pack.STANDARD: NamingSettings(
+        FaceSettings(
+            different=0.155, gain=0.42, noise=0.07, lookalike=0.05, change=0.05, adaptation=0.5, centred=False
+        )
+    ),
+    Pack.BASIC: NamingSettings(
+        FaceSettings(
+            different=-0.02, gain=0.125, noise=0.12, lookalike=0.035, change=0.03, adaptation=1, centred=True
+        ),
+        newcomer=-3.0,
+        speaking_part=3.0,
+        answer=0.85,
+    ),
+}

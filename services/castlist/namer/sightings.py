@@ -23,6 +23,8 @@ class Sighting:
     shot: int
     times: Floats
     boxes: Floats
+    score: float
+    """The detector's best."""
     backdrops: Image
     faces: Floats
     quality: Floats
@@ -68,6 +70,7 @@ def _piece(track: Track, description: Description, speaking: Speaking, shot: int
         shot=shot,
         times=track.times,
         boxes=track.boxes,
+        score=float(track.scores.max()),
         backdrops=track.backdrops,
         faces=description.faces,
         quality=description.quality,
@@ -88,6 +91,7 @@ def _joined(a: Sighting, b: Sighting) -> Sighting:
         shot=a.shot,
         times=np.concatenate([a.times, b.times]),
         boxes=np.concatenate([a.boxes, b.boxes]),
+        score=max(a.score, b.score),
         backdrops=np.array([a.backdrops[0], b.backdrops[1]]),
         faces=np.concatenate([a.faces, b.faces]),
         quality=np.concatenate([a.quality, b.quality]),

@@ -12,10 +12,10 @@ from castlist_core.records.arrays import Floats, Image
 
 # Pixels of a crop scaled to 96, in which the face is 60 high.
 _SIDE = 96
-_MOUTH = (16, 14)
+_MOUTH = (10, 10)
 _NOSE = (22, 16)
 _SEARCH = 5
-_DROP = np.array([0, 2])  # a mouth opens downwards
+_DROP = np.array([0, 1])  # a mouth opens downwards
 
 
 @dataclass(frozen=True)

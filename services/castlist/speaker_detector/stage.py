@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from castlist.speaker_detector.lips import lip_motion
-from castlist.speaker_detector.speaking import score_speaking
+from castlist.speaker_detector.speaking import SpeakingScorer
 from castlist_core.events import FacesDescribed, SpeechDetected
 from castlist_core.keys import PictureKeys
 from castlist_core.records.faces import Crops, Descriptions, SpeakingScores, Tracks, five_points
@@ -18,14 +18,11 @@ def detect_speakers(event: FacesDescribed, store: Store) -> Iterator[SpeechDetec
     if not store.has(keys.speaking[index]):
         tracks = store.read(keys.tracks[index], Tracks).tracks
         descriptions = store.read(keys.descriptions[index], Descriptions).tracks
-        sound = store.find(keys.sounds[index], Sound)
         crops = store.read(keys.crops[index], Crops).tracks
+        scorer = SpeakingScorer(store.find(keys.sounds[index], Sound), PICTURE.speaker)
         scores = (
-            score_speaking(
-                track.times,
-                lip_motion(track.times, own.faces, five_points(description.landmarks, own)),
-                sound.speech if sound else None,
-                PICTURE.speaker,
+            scorer.score(
+                track.times, lip_motion(track.times, own.faces, five_points(description.landmarks, own))
             )
             for track, own, description in zip(tracks, crops, descriptions, strict=True)
         )

@@ -22,6 +22,20 @@ class Video(Record):
     """The source's timecode at the first displayed frame."""
 
 
+class Candidate(Record):
+    name: str
+    confidence: float
+
+
+class Reasons(Record):
+    """Why a track has its name."""
+
+    turns: tuple[int, ...] = ()
+    """The lines that it was seen to speak, as indices into `turns`."""
+    matches: str | None = None
+    """If there are none: the most similar track that was seen to speak one."""
+
+
 class NamedTrack(Span):
     """One face, followed through one shot."""
 
@@ -30,6 +44,11 @@ class NamedTrack(Span):
     """None for someone who is none of the known characters, or where the evidence is too weak."""
     confidence: float
     """The probability that the answer, a name or None, is right."""
+    evidence: Reasons = Reasons()
+    runners_up: tuple[Candidate, ...] = ()
+    """The other names that it may have, likeliest first."""
+    unknown: str | None = None
+    """For a track with no name, a label that the same person's other tracks share."""
     speaking: tuple[tuple[float, float], ...]
     boxes: tuple[Box, ...]
     thumbnail: str

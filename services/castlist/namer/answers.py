@@ -1,0 +1,74 @@
+"""From probabilities to an answer for each track, with its reasons."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from castlist.namer.evidence import Evidence
+from castlist_core.records.arrays import Floats, Integers
+
+_RUNNERS_UP = 3
+_WORTH_MENTION = 0.01
+_SPOKE = 0.3  # log odds from a line at which the face is said to have spoken it
+
+
+@dataclass(frozen=True)
+class Answer:
+    name: str | None
+    confidence: float
+    runners_up: tuple[tuple[str, float], ...]
+    group: int
+    """Shared by the tracks that are taken to be one person."""
+    lines: tuple[int, ...] = ()
+    """The turns that it was seen to speak."""
+    match: int | None = None
+    """Otherwise, the track that it looks most like among those of its name that were."""
+
+
+def answers_from(
+    probabilities: Floats, groups: Integers, evidence: Evidence, threshold: float
+) -> list[Answer]:
+    """`probabilities` is (tracks, names)."""
+    chosen = _choices(probabilities, evidence.pairs.rivals(len(groups)), threshold)
+    spoken: defaultdict[int, list[int]] = defaultdict(list)
+    for heard in evidence.lines:
+        if heard.odds >= _SPOKE and chosen[heard.track] in heard.speakers:
+            spoken[heard.track].append(heard.turn)
+    answers = [
+        _answer(row, choice, int(group), evidence.names)
+        for row, choice, group in zip(probabilities, chosen, groups, strict=True)
+    ]
+    faces = evidence.likenesses.faces
+    for column in set(chosen) - {None}:
+        tracks = [track for track, choice in enumerate(chosen) if choice == column]
+        exemplars = [track for track in tracks if track in spoken]
+        likeness = faces[tracks] @ faces[exemplars].T
+        for track, row in zip(tracks, likeness, strict=True):
+            match = exemplars[row.argmax()] if exemplars and track not in spoken else None
+            answers[track] = replace(answers[track], lines=tuple(spoken.get(track, ())), match=match)
+    return answers
+
+
+def _choices(probabilities: Floats, rivals: Sequence[Sequence[int]], threshold: float) -> list[int | None]:
+    """The surest tracks choose first, and two faces in one frame never share a name."""
+    chosen: list[int | None] = [None] * len(probabilities)
+    best = probabilities.max(axis=1, initial=0)
+    for track in np.argsort(-best, kind="stable")[: (best >= threshold).sum()]:
+        column = int(probabilities[track].argmax())
+        if all(chosen[other] != column for other in rivals[track]):
+            chosen[track] = column
+    return chosen
+
+
+def _answer(row: Floats, choice: int | None, group: int, names: Sequence[str]) -> Answer:
+    others = [
+        column for column in np.argsort(-row, kind="stable")[: _RUNNERS_UP + 1].tolist() if column != choice
+    ]
+    return Answer(
+        name=None if choice is None else names[choice],
+        confidence=float(np.clip(1 - row.sum() if choice is None else row[choice], 0, 1)),
+        runners_up=tuple((names[c], float(row[c])) for c in others[:_RUNNERS_UP] if row[c] >= _WORTH_MENTION),
+        group=group,
+    )
