@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Python compiles the modules that are imported. Compiling all the others would slow set-up for nothing.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
-.PHONY: help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
+.PHONY: bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -52,6 +52,13 @@ bench-text: .venv/.installed ## Print how well and how fast subtitles align with
 
 bench-cluster: test-models ## Print the services' cost, memory and scaling; PARTS=scaling picks some
 	$(BIN)/python -m benchmarks.cluster $(PARTS)
+
+bench-speed: test-models ## Time castlist beside a plain decode and a peer stack; INPUTS=... selects (needs ffmpeg)
+	$(BIN)/python -m benchmarks.speed $(INPUTS)
+	$(BIN)/python -m benchmarks.cuts
+
+bench-formats: test-models ## Print accuracy and cuts for each delivery format (needs ffmpeg)
+	$(BIN)/python -m benchmarks.formats
 
 schema: .venv/.installed ## Write the JSON Schema of the public events
 	$(BIN)/python -m castlist.app.schema > docs/events.schema.json

@@ -68,7 +68,7 @@ class Rig:
 
 def cost(rig: Rig, reel: Reel) -> None:
     """One reel through two trackers, against `castlist name`."""
-    local_cpu, _ = timed(reel.command(rig.folder / "local", "--episode", "cost"))
+    local_cpu = timed(reel.command(rig.folder / "local", "--episode", "cost")).cpu
     local = json.loads((rig.folder / "local" / "names.json").read_text())
     servers = [server.daemon for server in (rig.kafka, rig.minio) if server.daemon]
     with rig.services("cost") as services, _client(services) as client:
@@ -95,6 +95,22 @@ def cost(rig: Rig, reel: Reel) -> None:
     _row("CPU for a second such episode", against_local(again), "≤ 1.25")
     _row("CPU with the services' start-up", against_local(total))
     _row("Kafka's and MinIO's CPU, besides", f"{servers_after - servers_before:.1f} s")
+
+
+def through_gateway(rig: Rig, reel: Reel) -> None:
+    """Each service's CPU time and memory for one episode, from upload to result."""
+    name = f"speed-{reel.folder.name}"
+    with rig.services(name) as services, _client(services) as client:
+        replicas = {service: services.start(service) for service in Service}
+        services.wait_ready()
+        before = {service: _cpu_seconds([replica]) for service, replica in replicas.items()}
+        started = time.monotonic()
+        _finish(client, _submit(client, _files(reel), [name]))
+        wall = time.monotonic() - started
+        spent = {service: _cpu_seconds([replica]) - before[service] for service, replica in replicas.items()}
+        _row("Through the gateway", f"{sum(spent.values()):.1f} s of CPU, {wall:.1f} s wall")
+        for service, replica in replicas.items():
+            _row(f"  {service}", f"{spent[service]:.1f} s, {_resident_mb(replica):.0f} MB")
 
 
 def memory(rig: Rig, episodes: int) -> None:
@@ -193,7 +209,7 @@ def _wait_for(done: Callable[[], bool]) -> None:
     while not done():
         if time.monotonic() > deadline:
             raise SystemExit(f"The services had not finished after {_PATIENCE_SECONDS:.0f} s.")
-        time.sleep(0.25)
+        time.sleep(1)  # asking Kafka takes CPU from what is being timed
 
 
 def _tracks(result: dict[str, Any]) -> list[dict[str, Any]]:

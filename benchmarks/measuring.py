@@ -2,7 +2,7 @@
 
 import functools
 import json
-import resource
+import os
 import runpy
 import subprocess
 import sys
@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import av
 
@@ -30,7 +30,8 @@ class Reel:
         return next(self.folder.glob(f"{role}.*"))
 
     def command(self, out: Path, *options: str | Path) -> list[str | Path]:
-        text: list[str | Path] = ["--subtitles", self.file("subtitles"), "--script", self.file("script")]
+        files = [path for role in ("subtitles", "script") for path in self.folder.glob(f"{role}.*")]
+        text = [f"--{path.stem}={path}" for path in files]
         name: list[str | Path] = [sys.executable, "-m", "castlist", "name", self.file("video")]
         return [*name, *text, "--models", MODELS, "--out", out, *options]
 
@@ -64,13 +65,19 @@ def decode_seconds(video: Path) -> float:
     return time.process_time() - started
 
 
-def timed(command: list[str | Path]) -> tuple[float, float]:
-    """A command's CPU time, its children's included, and its wall time."""
+class Cost(NamedTuple):
+    cpu: float
+    """Seconds, children included."""
+    wall: float
+    peak_mb: float
+    """Of the largest process."""
 
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
 
-    cpu, wall = spent(), time.monotonic()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return spent() - cpu, time.monotonic() - wall
+def timed(command: list[str | Path]) -> Cost:
+    started = time.monotonic()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss / 1024)

@@ -49,7 +49,7 @@ def show_scores(reel: Reel, out: Path, pack: Pack) -> None:
 def measure(reel: Reel, scratch: Path) -> None:
     print(reel.folder.name)
     decode = decode_seconds(reel.file("video"))
-    cpu, wall = timed(reel.command(scratch / "two", "--workers", "2"))
+    cpu, wall, _ = timed(reel.command(scratch / "two", "--workers", "2"))
     show_scores(reel, scratch / "two", Pack.STANDARD)
     name_reel(reel, scratch / "basic", Pack.BASIC)
     show_scores(reel, scratch / "basic", Pack.BASIC)

@@ -61,6 +61,8 @@ class SegmentSettings:
     """A segment ends at the first cut after this, which makes it about 20 s long."""
     max_seconds: float = 25.0
     """With no cut by then, the shot is split."""
+    max_bytes: int = 120 << 20
+    """A master's segment ends sooner, at this size, which bounds the memory of two services."""
     looks_per_second: float = 10.0
     """Frames that are looked at: twice the rate of syllables, so that lips are seen to move."""
     max_lead_in_seconds: float = 20.0
@@ -71,12 +73,16 @@ class SegmentSettings:
 class TrackerSettings:
     detect_every: int = 3
     """Looks from one detection to the next. KLT points carry the faces between them."""
+    detect_every_still: int = 6
+    """The same, while the picture hardly changes and every face is being followed."""
+    still_levels: float = 14.0
+    """The most that any of the picture's 144 cells changes in a still shot. A newcomer changes more."""
     fine_every: int = 24
     """Looks from one fine pass, which costs four detections, to the next. A shot begins with one."""
     fine_every_wide: int = 6
     """The same while a small face is in view, which shows that the shot is wide."""
-    small_face: float = 0.05
-    """Of the picture's long side. A face under this is not looked for in vain by a coarse pass."""
+    close_up: float = 0.2
+    """Behind a face this large, anyone small is out of focus, so there is no fine pass."""
     start_score: float = 0.6
     """The detector's score that starts a track."""
     follow_score: float = 0.4

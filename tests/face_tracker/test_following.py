@@ -15,6 +15,8 @@ DISPLAY = Display(width=640, height=360, quarter_turns=0)
 class Scripted:
     """A detector that reports what the test says, look by look."""
 
+    small_face = 0.04
+
     def __init__(self, sees):
         self.sees, self.look = sees, 0
 
@@ -61,6 +63,6 @@ def test_a_weak_detection_continues_a_track_but_starts_none():
 def test_someone_who_steps_in_front_does_not_inherit_the_track():
     faces = followed(
         lambda look: [(100, 100)],
-        lambda look: [(100, 100, 60, 60, 0.9) if look < 15 else (80, 80, 110, 110, 0.9)],
+        lambda look: [(100, 100, 60, 60, 0.9) if look < 18 else (80, 80, 110, 110, 0.9)],
     )
-    assert [face.looks[0].time for face in faces] == [0, 1.5]
+    assert [face.looks[0].time for face in faces] == [0, 1.8]

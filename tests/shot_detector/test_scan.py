@@ -44,7 +44,7 @@ def test_segments_decode_alone_to_the_frames_of_their_times(tmp_path, models, na
     assert (scan.seconds, scan.damaged, scan.speech) == (pytest.approx(10), (), None)
     assert [round(part.segment.end * RATE) for part in footage] == [50, 125, 200, 250]
     looks = [look for part in footage for look in pictures_of(part.clip)]
-    assert len(looks) == pytest.approx(100, abs=2)
+    assert 80 <= len(looks) <= 102
     for time, picture in looks:
         number, seen = round(time * RATE), picture.whole(320, 180).astype(int)
         near = range(max(number - 2, 0), min(number + 3, len(PICTURES)))

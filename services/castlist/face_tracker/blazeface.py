@@ -18,6 +18,8 @@ _SCORE_LIFT = 0.8  # log odds; it puts this model's scores on the scale of the t
 
 
 class BlazeFace:
+    small_face = 0.08
+
     def __init__(self, models: ModelFolder) -> None:
         self._network = load_network(models, BLAZEFACE, Pictures(1, _SIDE, _SIDE, "NHWC", 127.5, 127.5))
 

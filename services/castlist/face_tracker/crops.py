@@ -15,9 +15,12 @@ _MIN_TORSO_SEEN = 0.25  # of its height
 _STILL_PIXELS = 480
 
 
-def face_crop(picture: Picture, box: Floats, settings: TrackerSettings) -> bytes:
-    side = settings.crop_pixels
-    return to_jpeg(picture.colour(square_around(box, settings.crop_margin), side, side))
+def face_crop(picture: Picture, box: Floats, settings: TrackerSettings, *, colour: bool) -> bytes:
+    """Between detections only the lips are measured, and they need no colour."""
+    cut_out = picture.colour if colour else picture.grey
+    return to_jpeg(
+        cut_out(square_around(box, settings.crop_margin), settings.crop_pixels, settings.crop_pixels)
+    )
 
 
 def torso_crop(picture: Picture, face: Floats) -> bytes | None:

@@ -21,6 +21,9 @@ class Detection:
 
 
 class FaceDetector(Protocol):
+    small_face: float
+    """Of the picture's longer side. A coarse pass may well miss a face under this."""
+
     def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
         """A fine pass finds faces of half the size, for about four times the cost."""
 

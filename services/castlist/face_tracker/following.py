@@ -8,6 +8,7 @@ import numpy as np
 from castlist.face_tracker.crops import backdrop, face_crop, torso_crop
 from castlist.face_tracker.detection import Detection, FaceDetector
 from castlist.face_tracker.klt import Points
+from castlist.face_tracker.schedule import Schedule
 from castlist_core.media.picture import Picture
 from castlist_core.records.arrays import Floats, Image
 from castlist_core.settings import TrackerSettings
@@ -50,21 +51,20 @@ def follow_faces(
     faces: list[Face] = []
     active: list[Face] = []
     before: Picture | None = None
-    last_fine = -settings.fine_every
-    for number, (time, picture) in enumerate(pictures):
+    schedule = Schedule(settings, detector.small_face)
+    for time, picture in pictures:
         active = [face for face in active if time - face.detected_at <= settings.max_coast_seconds]
         if before:
             for face in active:
                 _carry(face, before, picture)
         links: dict[int, Detection] = {}
-        if number % settings.detect_every == 0:
-            wide = any(_is_small(face, picture, settings) for face in active)
-            fine = number - last_fine >= (settings.fine_every_wide if wide else settings.fine_every)
-            last_fine = number if fine else last_fine
+        view = backdrop(picture)
+        if schedule.is_due(view, steady=not any(face.lost or face.missed for face in active)):
+            fine = schedule.take(view, [_size(face, picture) for face in active])
             detections = detector.detect(picture, settings.follow_score, fine=fine)
             links = _link(active, detections, settings)
             for index, face in enumerate(active):
-                if index not in links and (fine or not _is_small(face, picture, settings)):
+                if index not in links and (fine or _size(face, picture) >= detector.small_face):
                     face.missed = True
             for detection in detections:
                 if detection.score >= settings.start_score and detection not in links.values():
@@ -72,7 +72,7 @@ def follow_faces(
                     active.append(Face(Points.on(detection.box)))
                     faces.append(active[-1])
         for index, face in enumerate(active):
-            _record(face, time, picture, links.get(index), settings)
+            _record(face, time, picture, links.get(index), view, settings)
         before = picture
     for face in faces:
         del face.looks[face.vouched :]
@@ -103,22 +103,30 @@ def _link(
 
 
 def _record(
-    face: Face, time: float, picture: Picture, detection: Detection | None, settings: TrackerSettings
+    face: Face,
+    time: float,
+    picture: Picture,
+    detection: Detection | None,
+    view: Image,
+    settings: TrackerSettings,
 ) -> None:
     if detection:
         if len(face.scores) % _TORSO_EVERY == 0 and (torso := torso_crop(picture, detection.box)):
             face.torsos.append(torso)
-        face.backdrops[1:] = [backdrop(picture)]
+        face.backdrops[1:] = [view]
         face.scores.append(detection.score)
         face.points, face.detected_at, face.missed, face.lost = Points.on(detection.box), time, False, False
     box = face.points.box
-    face.looks.append(Look(time, box, face_crop(picture, box, settings), detection))
+    face.looks.append(
+        Look(time, box, face_crop(picture, box, settings, colour=detection is not None), detection)
+    )
     if not face.missed and not face.lost:
         face.vouched = len(face.looks)
 
 
-def _is_small(face: Face, picture: Picture, settings: TrackerSettings) -> bool:
-    return bool(np.max(face.points.box[2:]) < settings.small_face * max(picture.width, picture.height))
+def _size(face: Face, picture: Picture) -> float:
+    """As a fraction of the picture's longer side."""
+    return float(np.max(face.points.box[2:]) / max(picture.width, picture.height))
 
 
 def _is_real(face: Face, settings: TrackerSettings) -> bool:

@@ -16,6 +16,8 @@ _STRIDES = (8, 16, 32)
 
 
 class YuNet:
+    small_face = 0.04
+
     def __init__(self, models: ModelFolder) -> None:
         self._models = models
 

@@ -10,7 +10,7 @@ from castlist.namer.context import Pairs, curve
 from castlist.namer.evidence import Evidence
 from castlist.namer.faces import max_by, sum_by
 from castlist.namer.grouping import group_by_face
-from castlist.namer.settings import FaceSettings, NamingSettings
+from castlist.namer.settings import NamingSettings
 from castlist.namer.sightings import Sighting
 from castlist_core.records.arrays import Floats, Integers
 from castlist_core.records.footage import SpeechActivity
@@ -56,18 +56,19 @@ def _options(groups: Integers, evidence: Evidence, settings: NamingSettings) -> 
     # A group's tracks mostly share a scene, so being in it counts less than once for each.
     presence = sum_by(groups, evidence.presence) / np.sqrt(sizes)[:, None]
     prominence = (heights / settings.lead_height).clip(max=1)
+    clarity = max_by(groups, evidence.likenesses.weight)
     attendance = evidence.attendance.shares(groups).clip(min=settings.text.absent)
     doubt = curve(scores, settings.doubtful_face)[:, None]
     return Options(
         text=sum_by(groups, evidence.speaking) + settings.text.in_scene * presence + doubt,
         main=settings.speaking_part + 2 * np.log(prominence[:, None] * attendance),
-        hosts=_host_odds(groups, evidence, settings.faces)
+        hosts=_host_odds(groups, evidence, settings)
         - settings.newcomer
-        + settings.background * np.log(prominence)[:, None],
+        + settings.background * np.log(prominence * clarity)[:, None],
     )
 
 
-def _host_odds(groups: Integers, evidence: Evidence, faces: FaceSettings) -> Floats:
+def _host_odds(groups: Integers, evidence: Evidence, settings: NamingSettings) -> Floats:
     """(groups, hosts) log odds that a group is more of a larger one."""
     sizes = np.bincount(groups)
     shape = (len(sizes), min(len(sizes), _MAX_HOSTS))
@@ -81,12 +82,13 @@ def _host_odds(groups: Integers, evidence: Evidence, faces: FaceSettings) -> Flo
     around = np.zeros(shape)
     np.add.at(around, cells, closeness * evidence.likenesses.weight[pairs.tracks[kept, 1]])
     around = around / sizes[:, None] + likenesses.weight[: shape[1]] / likenesses.weight.sum()
+    around **= settings.habit
     prior = np.log(around / around.sum(axis=1, keepdims=True))
 
     context = np.full(shape, -np.inf)
     np.maximum.at(context, cells, pairs.odds[kept])
     odds: Floats = (
-        prior + likenesses.evidence(likenesses[: shape[1]], faces) + np.nan_to_num(context, neginf=0)
+        prior + likenesses.evidence(likenesses[: shape[1]], settings.faces) + np.nan_to_num(context, neginf=0)
     )
     odds[np.triu_indices(shape[0], m=shape[1])] = -np.inf
     odds[group[kept & pairs.together], host[kept & pairs.together]] = -np.inf

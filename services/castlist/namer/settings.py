@@ -47,9 +47,9 @@ class TextSettings:
     """Being seen for this much of a line counts in full."""
     lips: float = 1.0
     """The weight of the speaker-detector's odds."""
-    opening: float = 0.9
+    opening: float = 1.2
     """For being seen as the line begins, and against not: editors cut away from a speaker, seldom to one."""
-    rival: float = 0.7
+    rival: float = 0.4
     """The weight, against a face, of the likeliest speaker beside it in the frame."""
     clear_face: float = 0.88
     """The detector's score from which a face counts as such a rival."""
@@ -59,7 +59,7 @@ class TextSettings:
     """Whoever speaks is seen during the line or this close to it, nearly always."""
     absent: float = 0.02
     """The least share of a name's lines that a group is taken to be around for."""
-    in_scene: float = 1.0
+    in_scene: float = 0.7
     """For a name that the script puts in the scene, and against one that it does not."""
 
 
@@ -70,17 +70,19 @@ class NamingSettings:
     text: TextSettings = TextSettings()
     sure_match: float = 4.0
     """The lead in face evidence at which a track joins a group whatever else is known."""
-    newcomer: float = -1.8
+    newcomer: float = -1.2
     """A track's prior log odds of being someone who has not been seen, against someone who has."""
+    habit: float = 0.7
+    """How closely the prior for someone who has been seen follows their share of the screen, as a power."""
     speaking_part: float = 2.0
     """A newcomer's prior log odds of being one given character, against being an extra."""
     doubtful_face: tuple[tuple[float, float], ...] = ((0.76, -4.0), (0.88, 0.0))
     """Log odds against any name, by the detector's best score. Backs of heads and lamps score low."""
     background: float = 1.0
-    """The weight of a face's being small, against its being someone who has been seen."""
+    """The weight of a face's being small or unclear, against its being someone who has been seen."""
     lead_height: float = 0.12
     """Of the picture. Faces that are never this large are less likely to have lines."""
-    join: float = 0.7
+    join: float = 0.8
     """The probability at which a group is merged into another."""
     answer: float = 0.6
     """The probability that a name needs. Above a half, since a wrong name is worse than none."""
@@ -89,15 +91,29 @@ class NamingSettings:
 NAMING = {
     Pack.STANDARD: NamingSettings(
         FaceSettings(
-            different=0.155, gain=0.42, noise=0.07, lookalike=0.05, change=0.05, adaptation=0.5, centred=False
+            different=0.14,
+            gain=0.42,
+            noise=0.045,
+            lookalike=0.05,
+            change=0.035,
+            adaptation=0.5,
+            centred=False,
         )
     ),
     Pack.BASIC: NamingSettings(
         FaceSettings(
-            different=-0.02, gain=0.125, noise=0.12, lookalike=0.035, change=0.03, adaptation=1, centred=True
+            different=-0.02,
+            gain=0.14,
+            noise=0.12,
+            lookalike=0.035,
+            change=0.03,
+            adaptation=1.25,
+            centred=True,
         ),
         newcomer=-3.0,
         speaking_part=3.0,
-        answer=0.85,
+        habit=0.5,
+        join=0.7,
+        answer=0.75,
     ),
 }

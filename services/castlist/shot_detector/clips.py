@@ -48,7 +48,9 @@ class ClipCutter:
             shots=tuple(shots),
             packets=tuple(coded.content for coded in packets),
             times=np.array([coded.time if coded.number in looked_at else np.nan for coded in packets]),
-            skippable=np.array([c.time is not None and c.number not in looked_at for c in packets], bool),
+            skippable=np.array(
+                [(c.skipped or c.time is not None) and c.number not in looked_at for c in packets], bool
+            ),
         )
 
     def _looks(self, shots: Sequence[Span]) -> list[Coded]:

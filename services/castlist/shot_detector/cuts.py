@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 from av import VideoFrame
 
 from castlist_core.media.picture import planar, plane_array
@@ -12,6 +13,7 @@ from castlist_core.records.arrays import Image
 from castlist_core.settings import CutSettings
 
 _WIDTH, _HEIGHT = 48, 28
+_INSIDE = np.s_[5 : _HEIGHT - 5, 6 : _WIDTH - 6]  # what letterboxing and pillarboxing leave
 _NEIGHBOURS = 4  # frames on each side that show how much the picture moves
 
 
@@ -30,6 +32,8 @@ class _Seen:
     thumbnail: Image
     change: float
     """The distance from the frame before."""
+    interval: float
+    """The seconds since then."""
     blank: bool
 
 
@@ -49,9 +53,12 @@ class CutFinder:
         """No cut will be added before this time."""
 
     def add(self, time: float, picture: Image) -> None:
-        change = _distance(self._frames[-1].thumbnail, picture) if self._frames else 0.0
-        deviation = cv2.meanStdDev(picture[:_HEIGHT])[1].item()
-        self._frames.append(_Seen(time, picture, change, deviation < self._settings.blank_deviation))
+        change = distance(self._frames[-1].thumbnail, picture) if self._frames else 0.0
+        interval = max(time - self._frames[-1].time, 1e-3) if self._frames else 1.0
+        deviation = cv2.meanStdDev(picture[_INSIDE])[1].item()
+        self._frames.append(
+            _Seen(time, picture, change, interval, deviation < self._settings.blank_deviation)
+        )
         if len(self._frames) - self._next > self._reach:
             self._judge_next()
 
@@ -84,8 +91,8 @@ class CutFinder:
         change = frames[at].change
         if change < settings.min_distance:
             return False
-        left = [frames[i].change for i in range(max(at - _NEIGHBOURS, 0), at)]
-        right = [frames[i].change for i in range(at + 1, min(at + _NEIGHBOURS + 1, len(frames)))]
+        left = [self._motion(i, at) for i in range(max(at - _NEIGHBOURS, 0), at)]
+        right = [self._motion(i, at) for i in range(at + 1, min(at + _NEIGHBOURS + 1, len(frames)))]
         # The second largest: the largest may be the other end of a very short shot.
         motion = sorted([0.0, *left, *right])[-2]
         last, this = frames[at - 1], frames[at]
@@ -98,7 +105,13 @@ class CutFinder:
         after = range(at, min(at + settings.flash_frames + 1, len(frames)))
         pairs = [(frames[a].thumbnail, frames[b].thumbnail) for a in before for b in after]
         return all(
-            _distance(a, b) > change / 2 and _correlation(a, b) < settings.max_correlation for a, b in pairs
+            distance(a, b) > change / 2 and _correlation(a, b) < settings.max_correlation for a, b in pairs
+        )
+
+    def _motion(self, of: int, at: int) -> float:
+        """A frame's change, as it would be over another's interval if that is longer. Some frames are skipped."""
+        return self._frames[of].change * max(
+            1.0, min(self._frames[at].interval / self._frames[of].interval, 3.0)
         )
 
     def _ends_fade(self, at: int) -> bool:
@@ -121,11 +134,11 @@ class CutFinder:
             if not reach <= at < len(frames) - reach:
                 break
             first, last = frames[at - reach], frames[at + reach]
-            apart = _distance(first.thumbnail, last.thumbnail)
+            apart = distance(first.thumbnail, last.thumbnail)
             if apart < 2 * settings.min_distance or first.blank or last.blank:
                 continue
             blend = cv2.addWeighted(first.thumbnail, 0.5, last.thumbnail, 0.5, 0)
-            residual = _distance(frames[at].thumbnail, blend) / apart
+            residual = distance(frames[at].thumbnail, blend) / apart
             if (
                 residual < settings.dissolve_residual
                 and _correlation(first.thumbnail, last.thumbnail) < settings.dissolve_correlation
@@ -144,11 +157,11 @@ class CutFinder:
             self.cuts.append(time)
 
 
-def _distance(a: Image, b: Image) -> float:
+def distance(a: Image, b: Image) -> float:
     return cv2.norm(a, b, cv2.NORM_L1) / a.size
 
 
 def _correlation(a: Image, b: Image) -> float:
-    """Of the luma. A blank picture is like no other."""
-    first, second = (picture[:_HEIGHT].ravel() - picture[:_HEIGHT].mean() for picture in (a, b))
+    """Of the luma, inside any black bars. A blank picture is like no other."""
+    first, second = (picture[_INSIDE].ravel() - picture[_INSIDE].mean() for picture in (a, b))
     return float(first @ second / (math.sqrt((first @ first) * (second @ second)) + 1))

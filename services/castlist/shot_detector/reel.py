@@ -5,15 +5,21 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple, cast
 
 import av
 
 from castlist.shot_detector.clock import StreamClock
+from castlist.shot_detector.cuts import distance, thumbnail
+from castlist.shot_detector.skipping import Skipper
 from castlist_core.media.source import frame_rate_of
+from castlist_core.records.arrays import Image
 from castlist_core.records.base import Span
 from castlist_core.records.footage import Display
+from castlist_core.settings import CutSettings
 
 _HOLE_SECONDS = 1.0  # no picture for this long, after one that was not meant to last, is lost footage
+_INTRA_SECONDS = 0.075  # between the decoded frames of an intra-only codec, at least
 _MAX_REORDER = 16  # frames, in H.264
 
 
@@ -29,22 +35,36 @@ class Coded:
     length: float
     time: float | None = None
     """Seconds from the first displayed frame. None until it is shown, which some packets never are."""
+    skipped: bool = False
+    """The decoder was free to pass over it."""
+
+
+class Shown(NamedTuple):
+    start: float
+    """The time at which a shot would begin, if this were its first decoded frame."""
+    thumbnail: Image
 
 
 class Reel:
-    """Decodes every packet once, and holds them until they are let go."""
+    """Decodes the packets that matter, once, and holds them until they are let go."""
 
-    def __init__(self, stream: av.VideoStream) -> None:
+    def __init__(self, stream: av.VideoStream, settings: CutSettings) -> None:
         self._stream = stream
+        self._settings = settings
         self.frame_rate = frame_rate_of(stream)
         self.clock = StreamClock(stream, 1 / self.frame_rate)
         stream.codec_context.thread_count = 1
         stream.codec_context.options = {"skip_loop_filter": "all"}  # it changes no thumbnail
-        # AVI stamps packets in decoding order, so the nth frame shown takes the nth stamp.
+        # AVI stamps packets in decoding order, so no frame is skipped, and the nth takes the nth stamp.
         self._stamps: list[float] | None = [] if stream.container.format.name == "avi" else None
+        self._intra_only = stream.codec_context.codec.intra_only
+        self._skipper = Skipper()
+        self._passed: list[tuple[Coded, av.Packet[av.VideoStream]]] = []
+        self._last: Image | None = None
         self._count = 0
         self._damaged_from: float | None = None
         self.held: list[Coded] = []
+        self.held_bytes = 0
         self.origin: float | None = None
         """The first displayed frame, on the container's clock."""
         self.display: Display | None = None
@@ -52,49 +72,84 @@ class Reel:
         """When the last frame so far stops being shown."""
         self.damaged: list[Span] = []
 
-    def decode(self, packet: av.Packet[av.VideoStream]) -> Iterator[tuple[float, av.VideoFrame]]:
-        """The frames that this packet releases, with their times."""
+    def decode(self, packet: av.Packet[av.VideoStream]) -> Iterator[Shown]:
+        """The frames that this packet releases."""
         stamp, length = self.clock.place(packet), self.clock.length(packet)
-        self.held.append(Coded(self._count, bytes(packet), packet.is_keyframe, stamp, length))
-        if self._stamps is not None:
+        coded = Coded(self._count, b"", packet.is_keyframe, stamp, length)
+        self.held.append(coded)
+        packet.pts, packet.dts = self._count, None
+        self._count += 1
+        if self._intra_only:
+            self._passed.append((coded, packet))
+            return self._catch_up() if self._is_due(coded) else iter(())
+        if self._stamps is None:
+            coded.skipped = self._skipper.may_skip(stamp, packet.size, keyframe=packet.is_keyframe)
+            self._stream.codec_context.skip_frame = "NONREF" if coded.skipped else "DEFAULT"
+        else:
             heapq.heappush(self._stamps, stamp)
             if len(self._stamps) > _MAX_REORDER:
                 heapq.heappop(self._stamps)
-        packet.pts, packet.dts = self._count, None
-        self._count += 1
-        return self._frames(packet)
+        return map(self._show, self._thumbnails(coded, packet))
 
-    def finish(self) -> Iterator[tuple[float, av.VideoFrame]]:
-        yield from self._frames(None)
+    def finish(self) -> Iterator[Shown]:
+        if self._passed:
+            yield from self._catch_up()
+        yield from map(self._show, self._thumbnails(None, None))
         self._recover(self.end)
 
     def let_go(self, before: int) -> None:
         del self.held[: before - self.held[0].number]
+        self.held_bytes = sum(len(coded.content) for coded in self.held)
 
-    def _frames(self, packet: av.Packet[av.VideoStream] | None) -> Iterator[tuple[float, av.VideoFrame]]:
+    def _is_due(self, coded: Coded) -> bool:
+        return self.origin is None or coded.stamp + coded.length - self.origin - self.end > _INTRA_SECONDS
+
+    def _catch_up(self) -> Iterator[Shown]:
+        """Of an intra-only codec, decode the newest packet, and the earlier ones if the picture changed."""
+        *earlier, newest = self._passed
+        self._passed = []
+        frames = self._thumbnails(*newest)
+        if (
+            not frames
+            or self._last is None
+            or distance(self._last, frames[0][1]) > 2 * self._settings.min_distance
+        ):
+            frames = [frame for passed in earlier for frame in self._thumbnails(*passed)] + frames
+        return map(self._show, frames)
+
+    def _thumbnails(
+        self, coded: Coded | None, packet: av.Packet[av.VideoStream] | None
+    ) -> list[tuple[av.VideoFrame, Image]]:
+        if coded and packet:
+            coded.content = bytes(packet)
+            self.held_bytes += packet.size
         try:
             frames = self._stream.codec_context.decode(packet)
         except av.FFmpegError:
             self._spoil(self.end)
-            return
-        for frame in frames:
-            if frame.pts is not None and frame.pts >= self.held[0].number:
-                yield self._show(self.held[frame.pts - self.held[0].number], frame), frame
+            return []
+        return [(f, thumbnail(f)) for f in frames if f.pts is not None and f.pts >= self.held[0].number]
 
-    def _show(self, coded: Coded, frame: av.VideoFrame) -> float:
+    def _show(self, decoded: tuple[av.VideoFrame, Image]) -> Shown:
+        frame, self._last = decoded
+        coded = self.held[cast(int, frame.pts) - self.held[0].number]
         stamp = heapq.heappop(self._stamps) if self._stamps else coded.stamp
         if self.origin is None:
             self.origin, self.display = stamp, _display(self._stream, frame)
             self._damaged_from = None  # a recording may begin in the middle of a GOP
         time = round(max(stamp - self.origin, self.end - coded.length / 2), 6)
-        if time - self.end > _HOLE_SECONDS:
+        gap = time - self.end
+        self._skipper.note_gap(stamp, gap + coded.length)
+        if gap > _HOLE_SECONDS:
             self._spoil(self.end)
         if frame.is_corrupt:
             self._spoil(time)
         elif frame.key_frame:
             self._recover(time)
         coded.time, self.end = time, time + coded.length
-        return time
+        # Of a cut that falls among skipped frames, the middle one is the best guess.
+        skipped = round(gap * self.frame_rate) if gap < _HOLE_SECONDS / 4 else 0
+        return Shown(round(time - skipped // 2 / self.frame_rate, 6), self._last)
 
     def _spoil(self, time: float) -> None:
         """Every frame up to the next keyframe may be built on the damaged one."""

@@ -8,9 +8,9 @@ import av
 from av.container import InputContainer
 
 from castlist.shot_detector.clips import ClipCutter
-from castlist.shot_detector.cuts import CutFinder, thumbnail
+from castlist.shot_detector.cuts import CutFinder
 from castlist.shot_detector.listening import Listener
-from castlist.shot_detector.reel import Reel
+from castlist.shot_detector.reel import Reel, Shown
 from castlist.shot_detector.segments import segment_end
 from castlist_core.errors import RefusedInput
 from castlist_core.media.source import codec_of, packets_of, picture_stream, timecode_of
@@ -40,7 +40,7 @@ class Scanner:
         self._name = name
         self._settings = settings.segments
         self._picture = picture_stream(container, name)
-        self._reel = Reel(self._picture)
+        self._reel = Reel(self._picture, settings.cuts)
         self._finder = CutFinder(settings.cuts)
         self._cutter = ClipCutter(self._reel, codec_of(self._picture), settings.segments)
         self._listener, self._sound = listener, listener.sound
@@ -54,11 +54,11 @@ class Scanner:
     def read(self) -> Iterator[Footage]:
         for packet in packets_of(self._container):
             if packet.pts is not None:
-                ends = (packet.pts + (packet.duration or 0)) * packet.time_base
-                self._last_stamp = max(self._last_stamp, float(ends))
+                ends = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
+                self._last_stamp = max(self._last_stamp, ends)
             if packet.stream_index == self._picture.index:
                 self._watch(self._reel.decode(packet))
-                end = segment_end(self._start, self._finder.cuts, self._finder.settled, self._settings)
+                end = self._segment_end()
                 if end is not None and self._has_sound_until(end):
                     yield self._cut(end)
             else:
@@ -67,7 +67,7 @@ class Scanner:
         self._finder.finish()
         if self._reel.origin is None:
             raise RefusedInput(self._name, "none of its frames can be decoded")
-        while end := segment_end(self._start, self._finder.cuts, self._finder.settled, self._settings):
+        while end := self._segment_end():
             yield self._cut(end)
         yield self._cut(self._reel.end)
 
@@ -92,9 +92,13 @@ class Scanner:
     def _start(self) -> float:
         return self._segments[-1].end if self._segments else 0.0
 
-    def _watch(self, frames: Iterable[tuple[float, av.VideoFrame]]) -> None:
-        for time, frame in frames:
-            self._finder.add(time, thumbnail(frame))
+    def _watch(self, frames: Iterable[Shown]) -> None:
+        for frame in frames:
+            self._finder.add(*frame)
+
+    def _segment_end(self) -> float | None:
+        full = self._reel.held_bytes > self._settings.max_bytes
+        return segment_end(self._start, self._finder.cuts, self._finder.settled, self._settings, full=full)
 
     def _has_sound_until(self, end: float) -> bool:
         if not self._sound or self._reel.end > end + _SOUND_LAG_SECONDS:

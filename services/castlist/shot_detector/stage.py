@@ -2,12 +2,9 @@
 
 from collections.abc import Generator, Iterator
 
-from castlist.shot_detector.listening import Listener
-from castlist.shot_detector.scan import Scanner
 from castlist_core.errors import RefusedInput, no_subtitles_for
 from castlist_core.events import Event, RunStarted, SegmentCut, VideoScanned
 from castlist_core.keys import PictureKeys, RunKeys
-from castlist_core.media.source import open_source
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Run
@@ -34,6 +31,11 @@ def detect_shots(event: RunStarted, store: Store, models: ModelFolder) -> Iterat
 def _read_source(
     run: Run, store: Store, models: ModelFolder, analysed: set[str]
 ) -> Generator[Event | list[Event], None, Scan]:
+    # Imported here, so that renaming a video that is already scanned loads no decoder and no network.
+    from castlist.shot_detector.listening import Listener
+    from castlist.shot_detector.scan import Scanner
+    from castlist_core.media.source import open_source
+
     video, keys = run.inputs.video, PictureKeys(run)
     store.write(RunKeys.of(run).expiring, run)
     if identify(store, video.key, video.name) != video.identity:

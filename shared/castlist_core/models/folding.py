@@ -1,6 +1,5 @@
 """Turning OpenCV's block-quantised ONNX files into plain float ones."""
 
-import os
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ from onnx import numpy_helper
 from castlist_core.records.arrays import Floats
 
 
-def fold_weights(source: Path, target: Path) -> None:
+def fold_weights(source: Path) -> bytes:
     """Fold each `DequantizeLinear`, and the `Reshape` after it, into a float initializer."""
     model = onnx.load(source)
     graph = model.graph
@@ -31,10 +30,7 @@ def fold_weights(source: Path, target: Path) -> None:
         graph.output,
         [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used],
     )
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_suffix(f".{os.getpid()}.onnx")  # workers may fold at the same time
-    onnx.save(onnx.helper.make_model(folded, opset_imports=model.opset_import), draft)
-    draft.replace(target)
+    return onnx.helper.make_model(folded, opset_imports=model.opset_import).SerializeToString()
 
 
 def _dequantised(node: onnx.NodeProto, blocks: Floats, scales: Floats, zeros: Floats) -> Floats:

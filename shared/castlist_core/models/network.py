@@ -1,9 +1,13 @@
 """Running a model with OpenVINO, on one thread: castlist spreads over cores by processes."""
 
 import functools
+import hashlib
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from castlist_core.models.catalogue import ModelFile
@@ -45,18 +49,7 @@ def load_network(
     folder: ModelFolder, file: ModelFile, pictures: Pictures | None = None, *, exact: bool = True
 ) -> Network:
     """`exact` keeps 32-bit arithmetic. Without it, a CPU that has bfloat16 uses that."""
-    core = _core()
-    path = folder.file(file)
-    if file.block_quantised:
-        folded = cache_folder() / "networks" / f"{file.sha256}.onnx"
-        if not folded.exists():
-            from castlist_core.models.folding import fold_weights
-
-            fold_weights(path, folded)
-        path = folded
-    model = core.read_model(path)
-    if pictures:
-        model = _taking(model, pictures)
+    core, path = _core(), folder.file(file)
     half = not exact and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
     options = {
         "INFERENCE_NUM_THREADS": 1,
@@ -64,7 +57,26 @@ def load_network(
         "ENABLE_CPU_PINNING": False,
         "INFERENCE_PRECISION_HINT": "bf16" if half else "f32",
     }
-    return Network(core.compile_model(model, "CPU", options))
+    made_of = (file.sha256, pictures, options, ov.__version__, core.get_property("CPU", "FULL_DEVICE_NAME"))
+    cached = cache_folder() / "networks" / hashlib.sha256(repr(made_of).encode()).hexdigest()
+    with suppress(OSError, RuntimeError):  # it is absent or damaged
+        return Network(core.import_model(cached.read_bytes(), "CPU", options))
+    model = _read(file, path)
+    compiled = core.compile_model(_taking(model, pictures) if pictures else model, "CPU", options)
+    with suppress(OSError):  # a cache that cannot be written only costs time
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        draft = cached.with_suffix(f".{os.getpid()}")  # workers may compile at the same time
+        draft.write_bytes(compiled.export_model().getvalue())
+        draft.replace(cached)
+    return Network(compiled)
+
+
+def _read(file: ModelFile, path: Path) -> Any:
+    if not file.block_quantised:
+        return _core().read_model(path)
+    from castlist_core.models.folding import fold_weights
+
+    return _core().read_model(fold_weights(path))
 
 
 @functools.cache

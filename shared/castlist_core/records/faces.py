@@ -31,7 +31,7 @@ class Tracks(Stored):
 
 class TrackCrops(Record):
     faces: tuple[bytes, ...]
-    """A square JPEG for each look, centred on the face."""
+    """A square JPEG for each look, centred on the face. It is in colour at detections."""
     pixels: Floats
     """(looks,) the face's longer side in the source's pixels."""
     points: Floats
