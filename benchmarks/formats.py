@@ -31,12 +31,12 @@ _MORE: dict[str, list[str]] = {
     ],
     "cover-art-and-two-languages": [
         "-i {clean} -frames:v 1 -vf scale=1920:-2 cover.jpg",
-        f"-i cover.jpg -i {{clean}} {_NOISE} -map 0 -map 1:v -map 2 -map 1:a -c:v copy -disposition:v:0 attached_pic"
-        " -metadata:s:a:0 language=deu -metadata:s:a:1 language=eng video.mp4",
+        f"-i cover.jpg -i {{clean}} {_NOISE} -map 0 -map 1:v -map 2 -map 1:a -c:v copy"
+        " -disposition:v:0 attached_pic -metadata:s:a:0 language=deu -metadata:s:a:1 language=eng video.mp4",
     ],
     "mxf-mono-tracks": [
-        "-i {clean} -f lavfi -t 120 -i anullsrc=cl=mono -map 0:v -map 1 -map 1 -map 0:a -map 1 -ac 1 -ar 48000"
-        " -c:v mpeg2video -q:v 3 -c:a pcm_s16le video.mxf"
+        "-i {clean} -f lavfi -t 120 -i anullsrc=cl=mono -map 0:v -map 1 -map 1 -map 0:a -map 1"
+        " -ac 1 -ar 48000 -c:v mpeg2video -q:v 3 -c:a pcm_s16le video.mxf"
     ],
 }
 

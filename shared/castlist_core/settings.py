@@ -37,10 +37,10 @@ class CutSettings:
     """Low enough for a cut between two night shots; grain and keyframes stay under 1."""
     contrast: float = 2.2
     """How many times a cut exceeds the motion around it. In a pan, every frame differs."""
-    flash_frames: int = 4
-    """A picture that comes back within this many frames was interrupted, not cut."""
-    max_correlation: float = 0.9
-    """Two pictures more alike in structure than this are one view under a change of light."""
+    flash_seconds: float = 0.17
+    """A picture that comes back within four frames was interrupted, not cut."""
+    max_correlation: tuple[tuple[float, float], ...] = ((8.0, 0.5), (16.0, 0.9))
+    """By distance. Two pictures more alike in structure are one view, relit or with something moved."""
     blank_deviation: float = 2.5
     """Levels. A picture flatter than this is the middle of a fade."""
     dissolve_frames: int = 12

@@ -103,8 +103,12 @@ def test_dark_letters_in_a_light_box_are_read():
 
 
 def test_an_absent_language_is_refused_with_those_there_are():
-    with pytest.raises(RefusedInput, match=r"film\.mkv: it has no subtitles in 'es', only: fre, untagged"):
-        read(write([saying("Oui.", "fre"), saying("Hm.", "und")]), "es")
+    with pytest.raises(RefusedInput, match=r"film\.mkv: it has no subtitles in 'es', only: fre, ger"):
+        read(write([saying("Oui.", "fre"), saying("Ja.", "ger")]), "es")
+
+
+def test_an_untagged_track_is_taken_to_be_in_the_language_asked_for():
+    assert read(write([saying("Oui.", "fre"), saying("Yes.", "und")]), "en")[0][2] == "Yes."
 
 
 def test_past_the_size_limit_the_default_track_is_kept_and_a_dropped_one_is_refused():

@@ -3,12 +3,13 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
 from av import VideoFrame
 
-from castlist_core.media.picture import planar, plane_array
+from castlist_core.media.picture import one_field, planar, plane_array
 from castlist_core.records.arrays import Image
 from castlist_core.settings import CutSettings
 
@@ -19,7 +20,7 @@ _NEIGHBOURS = 4  # frames on each side that show how much the picture moves
 
 def thumbnail(frame: VideoFrame) -> Image:
     """(height * 3/2, width): luma above, and the two chroma planes side by side below."""
-    luma, blue, red = (plane_array(plane) for plane in planar(frame).planes)
+    luma, blue, red = (plane_array(plane)[one_field(frame)] for plane in planar(frame).planes)
     # Averaging every pixel would cost a third as much as decoding. Sixteen samples a cell do as well.
     samples = cv2.resize(luma, (4 * _WIDTH, 4 * _HEIGHT), interpolation=cv2.INTER_NEAREST)
     chroma = cv2.hconcat([cv2.resize(plane, (_WIDTH // 2, _HEIGHT // 2)) for plane in (blue, red)])
@@ -93,38 +94,40 @@ class CutFinder:
             return False
         left = [self._motion(i, at) for i in range(max(at - _NEIGHBOURS, 0), at)]
         right = [self._motion(i, at) for i in range(at + 1, min(at + _NEIGHBOURS + 1, len(frames)))]
-        # The second largest: the largest may be the other end of a very short shot.
-        motion = sorted([0.0, *left, *right])[-2]
+        # The third largest: the two largest may be the ends of a very short shot.
+        motion = sorted([0.0, 0.0, *left, *right])[-3]
         last, this = frames[at - 1], frames[at]
         fading = last.blank or this.blank
         if not fading and _correlation(last.thumbnail, this.thumbnail) < settings.unrelated_correlation:
             motion = min(motion, max(left), max(right, default=0.0))
         if change < settings.contrast * motion:
             return False
-        before = range(max(at - settings.flash_frames - 1, 0), at)
-        after = range(at, min(at + settings.flash_frames + 1, len(frames)))
-        pairs = [(frames[a].thumbnail, frames[b].thumbnail) for a in before for b in after]
-        return all(
-            distance(a, b) > change / 2 and _correlation(a, b) < settings.max_correlation for a, b in pairs
-        )
+        before = [
+            last,
+            *(seen for seen in islice(frames, at) if seen.time >= this.time - settings.flash_seconds),
+        ]
+        after = [seen for seen in islice(frames, at, None) if seen.time <= this.time + settings.flash_seconds]
+        # The less the picture changes, the more of its structure must.
+        alike = np.interp(change, *np.array(settings.max_correlation).T)
+        pairs = ((a.thumbnail, b.thumbnail) for a in before for b in after)
+        return all(distance(a, b) > change / 2 and _correlation(a, b) < alike for a, b in pairs)
 
     def _motion(self, of: int, at: int) -> float:
-        """A frame's change, as it would be over another's interval if that is longer. Some frames are skipped."""
+        """A frame's change, scaled up to another's interval if skipped frames make that longer."""
         return self._frames[of].change * max(
             1.0, min(self._frames[at].interval / self._frames[of].interval, 3.0)
         )
 
     def _ends_fade(self, at: int) -> bool:
-        """The first picture after a blank one, unless it is the video's first or a flash came between."""
-        frames = self._frames
-        if frames[at].blank or not frames[at - 1].blank:
+        """The first picture after a blank one, unless that was a flash."""
+        frames, this = self._frames, self._frames[at]
+        if this.blank or not frames[at - 1].blank:
             return False
-        recent = (frames[i] for i in range(max(at - self._settings.flash_frames - 1, 0), at))
+        recent = (
+            seen for seen in islice(frames, at) if seen.time >= this.time - self._settings.flash_seconds
+        )
         return not any(
-            not seen.blank
-            and seen.change < self._settings.min_distance < frames[at].change
-            and _correlation(seen.thumbnail, frames[at].thumbnail) > self._settings.max_correlation
-            for seen in recent
+            not seen.blank and distance(seen.thumbnail, this.thumbnail) < this.change / 2 for seen in recent
         )
 
     def _blend_residual(self, at: int) -> float | None:

@@ -27,8 +27,7 @@ class Picture:
 
     def __init__(self, frame: VideoFrame, display: Display) -> None:
         self.width, self.height = display.width, display.height
-        # Interlaced fields are two moments, and together they comb whatever moves.
-        rows = slice(None, None, 2 if frame.interlaced_frame else 1)
+        rows = one_field(frame)
         self._frame = planar(frame)
         planes = (np.rot90(plane_array(plane)[rows], display.quarter_turns) for plane in self._frame.planes)
         self._planes = [np.ascontiguousarray(plane) if display.quarter_turns else plane for plane in planes]
@@ -61,6 +60,11 @@ class Picture:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
+
+
+def one_field(frame: VideoFrame) -> slice:
+    """The rows to use. Interlaced fields are two moments: they comb what moves, and a cut may part them."""
+    return slice(1, None, 2) if frame.interlaced_frame else slice(None)
 
 
 def planar(frame: VideoFrame) -> VideoFrame:

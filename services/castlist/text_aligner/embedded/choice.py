@@ -15,8 +15,9 @@ _FULL_SHARE = 0.2  # of the fullest track's packets; below it, a track only tran
 def choose_track(tracks: Sequence[CaptionTrack], language: str | None, video_name: str) -> CaptionTrack:
     """A full track in the language: the default one, else text before bitmaps, else the first."""
     offered = [track for track in tracks if not language or same_language(track.language, language)]
+    offered = offered or [track for track in tracks if not track.language]
     if not offered:
-        languages = ", ".join(dict.fromkeys(track.language or "untagged" for track in tracks))
+        languages = ", ".join(dict.fromkeys(str(track.language) for track in tracks))
         raise RefusedInput(video_name, f"it has no subtitles in '{language}', only: {languages}")
 
     def is_partial(track: CaptionTrack) -> bool:
