@@ -20,11 +20,23 @@ def drifting(seed, frames, speed=1):
     return [np.roll(scenery(seed), number * speed, axis=1) for number in range(frames)]
 
 
-def write_video(path, pictures, codec="libx264", options=None, first_pts=0, container_options=None):
+def write_video(
+    path,
+    pictures,
+    codec="libx264",
+    options=None,
+    first_pts=0,
+    container_options=None,
+    rotation=0,
+    metadata=(),
+):
     with av.open(str(path), "w", container_options=container_options) as container:
         stream = container.add_stream(codec, rate=RATE, options=options)
         stream.height, stream.width = pictures[0].shape[:2]
         stream.pix_fmt = stream.codec_context.codec.video_formats[0].name
+        container.metadata.update(metadata)
+        if rotation:
+            stream.set_display_rotation(rotation)
         stream.bit_rate = 800_000
         for number, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(picture, format="bgr24")

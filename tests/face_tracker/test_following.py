@@ -66,3 +66,13 @@ def test_someone_who_steps_in_front_does_not_inherit_the_track():
         lambda look: [(100, 100, 60, 60, 0.9) if look < 18 else (80, 80, 110, 110, 0.9)],
     )
     assert [face.looks[0].time for face in faces] == [0, 1.8]
+
+
+def test_a_still_shot_gets_half_the_detections_of_a_moving_one():
+    def detections(speed):
+        (face,) = followed(
+            lambda look: [(50 + speed * look, 100)], lambda look: [(50 + speed * look, 100, 60, 60, 0.9)]
+        )
+        return len(face.scores), len(face.looks)
+
+    assert (detections(0), detections(8)) == ((5, 30), (10, 30))

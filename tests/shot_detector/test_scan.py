@@ -1,25 +1,12 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from castlist.shot_detector.listening import Listener
-from castlist.shot_detector.scan import Scanner
 from castlist_core.errors import RefusedInput
 from castlist_core.media.clip import pictures_of
-from castlist_core.media.source import open_source
-from castlist_core.models.folder import ModelFolder
-from castlist_core.settings import PICTURE, SegmentSettings
 from tests.footage import RATE, drifting, write_video
+from tests.shot_detector.scanning import scanned
 
-SHORT = replace(PICTURE, segments=SegmentSettings(min_seconds=1.5, max_seconds=3, max_lead_in_seconds=2.5))
 PICTURES = drifting(1, 50, 3) + drifting(2, 110, 3) + drifting(3, 40, 3) + drifting(4, 50, 3)
-
-
-def scanned(path, models):
-    with path.open("rb") as file, open_source(file, path.name) as container:
-        scanner = Scanner(container, path.name, Listener(container, ModelFolder(models), None), SHORT)
-        return list(scanner.read()), scanner.scan()
 
 
 @pytest.mark.parametrize(

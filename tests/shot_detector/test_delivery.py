@@ -1,0 +1,75 @@
+"""What broadcasters' files hold besides plain pictures."""
+
+import av
+import numpy as np
+import pytest
+
+from castlist.shot_detector.soundtrack import sound_streams
+from castlist_core.media.clip import pictures_of
+from tests.footage import RATE, drifting, scenery, write_video
+from tests.shot_detector.scanning import scanned
+
+
+def starts(scan):
+    return [round(shot.start * RATE) for shot in scan.shots]
+
+
+def test_a_stream_that_jumps_back_and_changes_size_goes_on_where_it_was(tmp_path, models):
+    first = write_video(tmp_path / "a.ts", drifting(1, 50), first_pts=90_000)
+    second = write_video(tmp_path / "b.ts", [scenery(2, 480, 270)] * 25 + [scenery(3, 480, 270)] * 25)
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+
+    footage, scan = scanned(first, models)
+
+    assert (starts(scan), scan.seconds, scan.damaged) == ([0, 50, 75], pytest.approx(4), ())
+    *_, (_, last) = pictures_of(footage[-1].clip)
+    assert np.abs(last.whole(320, 180).astype(int) - scenery(3)).mean() < 6
+
+
+def test_a_rotated_video_is_seen_upright(tmp_path, models):
+    upright = scenery(1)
+    path = write_video(tmp_path / "phone.mp4", [np.rot90(upright, -1).copy()] * 10, rotation=90)
+
+    (part,), scan = scanned(path, models)
+
+    assert (scan.display.width, scan.display.height) == (320, 180)
+    assert np.abs(next(pictures_of(part.clip))[1].whole(320, 180).astype(int) - upright).mean() < 6
+
+
+def test_cuts_are_found_between_wide_black_bars(tmp_path, models):
+    bright = [picture // 3 + 160 for picture in drifting(1, 30) + drifting(2, 30)]
+    boxed = [np.pad(picture, ((46, 46), (0, 0), (0, 0))) for picture in bright]
+    assert starts(scanned(write_video(tmp_path / "scope.mp4", boxed), models)[1]) == [0, 30]
+
+
+def test_the_sources_timecode_is_kept(tmp_path, models):
+    path = write_video(tmp_path / "master.mov", drifting(1, 10), metadata={"timecode": "10:00:00:00"})
+    assert scanned(path, models)[1].timecode == "10:00:00:00"
+
+
+def test_a_hole_in_the_middle_of_a_file_is_reported(tmp_path, models):
+    path = write_video(tmp_path / "torn.ts", drifting(1, 250, 5), options={"g": "25"})
+    packets = np.frombuffer(path.read_bytes(), np.uint8).reshape(-1, 188)
+    path.write_bytes(
+        np.delete(packets, slice(len(packets) * 4 // 10, len(packets) * 6 // 10), axis=0).tobytes()
+    )
+
+    damaged = scanned(path, models)[1].damaged
+
+    assert 3 < damaged[0].start < 5 < 6 < damaged[-1].end < 8
+
+
+@pytest.mark.parametrize(("language", "chosen"), [("en", 2), ("de", 0), ("ja", 0), (None, 0)])
+def test_the_sound_is_chosen_by_language_and_is_no_commentary(tmp_path, language, chosen):
+    silence = av.AudioFrame.from_ndarray(np.zeros((1, 4800), np.int16), format="s16", layout="mono")
+    silence.sample_rate = 48000
+    with av.open(tmp_path / "tracks.mkv", "w") as container:
+        streams = [container.add_stream("pcm_s16le", rate=48000, layout="mono") for _ in range(3)]
+        for stream, tag in zip(streams, ("ger", "eng", "eng"), strict=True):
+            stream.metadata["language"] = tag
+        streams[1].disposition = av.stream.Disposition.comment
+        for stream in streams:
+            container.mux(stream.encode(silence))
+
+    with av.open(tmp_path / "tracks.mkv") as container:
+        assert [stream.index for stream in sound_streams(container, language)] == [chosen]
