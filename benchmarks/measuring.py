@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 import runpy
 import subprocess
 import sys
@@ -18,6 +17,13 @@ ROOT = Path(__file__).parent.parent
 MODELS = ROOT / ".models"
 SHARED = ROOT.parent / "shared"
 REELS = SHARED / "data" / "reels"
+
+_STOPWATCH = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -74,10 +80,9 @@ class Cost(NamedTuple):
 
 
 def timed(command: list[str | Path]) -> Cost:
+    """A process's peak memory starts from its parent's, so a small one stands between us and the command."""
     started = time.monotonic()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss / 1024)
+    cpu, peak_kb = map(
+        float, subprocess.check_output([sys.executable, "-S", "-c", _STOPWATCH, *command]).split()
+    )
+    return Cost(cpu, time.monotonic() - started, peak_kb / 1024)

@@ -10,8 +10,8 @@ from castlist_core.settings import Pack
 @pytest.mark.parametrize(
     ("name", "floors"),
     [
-        ("hospital", {"found": 0.96, "accuracy": 0.88, "name_precision": 0.97}),
-        ("starship", {"found": 0.9, "accuracy": 0.7, "name_precision": 0.9}),
+        ("hospital", {"found": 0.96, "accuracy": 0.9, "name_precision": 0.97}),
+        ("starship", {"found": 0.9, "accuracy": 0.75, "name_precision": 0.9}),
     ],
 )
 def test_real_footage_is_named(real_data, models, tmp_path, name, floors):

@@ -78,8 +78,8 @@ class TrackerSettings:
     still_levels: float = 14.0
     """The most that any of the picture's 144 cells changes in a still shot. A newcomer changes more."""
     fine_every: int = 24
-    """Looks from one fine pass, which costs four detections, to the next. A shot begins with one."""
-    fine_every_wide: int = 6
+    """Looks from one fine pass, which costs three detections, to the next. A shot begins with one."""
+    fine_every_wide: int = 9
     """The same while a small face is in view, which shows that the shot is wide."""
     close_up: float = 0.2
     """Behind a face this large, anyone small is out of focus, so there is no fine pass."""

@@ -19,7 +19,7 @@ from castlist_core.keys import INPUTS
 from castlist_core.records.base import R
 
 _CHUNK_BYTES = 2**20
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 1.0
 _TIMEOUT = httpx2.Timeout(120, connect=10)
 _PASSING = (
     HTTPStatus.REQUEST_TIMEOUT,

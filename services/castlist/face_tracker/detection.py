@@ -25,7 +25,7 @@ class FaceDetector(Protocol):
     """Of the picture's longer side. A coarse pass may well miss a face under this."""
 
     def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
-        """A fine pass finds faces of half the size, for about four times the cost."""
+        """A fine pass finds faces of about half the size, for several times the cost."""
 
 
 def strongest(detections: Sequence[Detection]) -> list[Detection]:

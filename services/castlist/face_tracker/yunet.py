@@ -11,7 +11,7 @@ from castlist_core.models.catalogue import YUNET
 from castlist_core.models.folder import ModelFolder
 from castlist_core.models.network import Pictures, load_network
 
-_SIDE = 640
+_SIDE, _FINE_SIDE = 640, 1120
 _STRIDES = (8, 16, 32)
 
 
@@ -22,7 +22,7 @@ class YuNet:
         self._models = models
 
     def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
-        scale = _SIDE * (2 if fine else 1) / max(picture.width, picture.height)
+        scale = (_FINE_SIDE if fine else _SIDE) / max(picture.width, picture.height)
         width, height = even(picture.width * scale), even(picture.height * scale)
         padded = cv2.copyMakeBorder(
             picture.whole(width, height), 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT

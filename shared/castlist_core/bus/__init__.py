@@ -35,7 +35,7 @@ class Subscription(ABC):
 
     @abstractmethod
     def keep_alive(self) -> None:
-        """Call at least once a second while holding a message."""
+        """Call several times a second while holding a message."""
 
     @abstractmethod
     def acknowledge(self) -> None:

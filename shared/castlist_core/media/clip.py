@@ -21,6 +21,8 @@ class Decoder:
         context.bits_per_coded_sample = codec.bits_per_sample
         context.colorspace, context.color_range = codec.colorspace, codec.color_range
         context.thread_count = 1
+        # Little is built on B-frames, so what they lose by this does not grow.
+        context.options = {"skip_loop_filter": "bidir"}
         if codec.tag:
             context.codec_tag = codec.tag
         if codec.pixel_format:

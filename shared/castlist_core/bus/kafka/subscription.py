@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 
 _JOIN_POLL_MS = 1000
 _JOIN_POLLS = 3  # then the caller gets a turn, so that it can be stopped while Kafka is away
-_KEEP_ALIVE_SECONDS = 0.5
+# Polling means pausing, which throws away what was fetched ahead. Most events are done before this.
+_KEEP_ALIVE_SECONDS = 3.0
 _CALL_MS = 5000
 
 
@@ -47,7 +48,8 @@ class KafkaSubscription(Subscription):
         return Message(self._topics[record.topic], record.key or b"", record.value, record.partition)
 
     def keep_alive(self) -> None:
-        if self.ready and time.monotonic() - self._polled_at < _KEEP_ALIVE_SECONDS:
+        patience = min(_KEEP_ALIVE_SECONDS, self._settings.poll_interval_seconds / 4)
+        if self.ready and time.monotonic() - self._polled_at < patience:
             return
         if self._consumer:
             self._consumer.pause(*self._consumer.assignment())
