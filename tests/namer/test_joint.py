@@ -36,6 +36,15 @@ def test_an_extra_is_given_no_name():
     assert episode.answers()[-1].confidence > 0.9
 
 
+def test_a_listener_in_many_reaction_shots_does_not_take_the_speakers_name():
+    episode = Episode()
+    for _ in range(60):
+        episode.shot("Ann", line="Ann")
+    for _ in range(25):
+        episode.shot("listener", line="Ann")
+    assert set(episode.names()[60:]) == {None}
+
+
 def test_a_line_spoken_off_screen_names_no_face():
     episode = conversation()
     episode.shot("Narrator", line="Narrator", off_screen=True)

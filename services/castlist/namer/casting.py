@@ -13,7 +13,6 @@ from castlist_core.records.arrays import Floats
 
 _ROUNDS = 25
 _DAMPING = 0.5
-_MAX_ODDS = 200.0  # leads gather evidence without limit, and exp() has one
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,9 @@ class Casting:
 
 
 def cast(options: Options) -> Casting:
-    excess = (options.text.max(axis=1, initial=0) / _MAX_ODDS).clip(min=1)
-    text = np.exp((options.text / excess[:, None]).clip(min=-_MAX_ODDS))
+    text = np.exp(options.text)
     claims = text * np.exp(options.main)
-    likeness = np.exp(options.hosts.clip(max=_MAX_ODDS))
+    likeness = np.exp(options.hosts)
     count = likeness.shape[1]
     free = np.ones_like(claims)  # how far the other groups leave each name to this one
     names = np.zeros_like(claims)

@@ -59,13 +59,17 @@ def _options(groups: Integers, evidence: Evidence, settings: NamingSettings) -> 
     clarity = max_by(groups, evidence.likenesses.weight)
     attendance = evidence.attendance.shares(groups).clip(min=settings.text.absent)
     doubt = curve(scores, settings.doubtful_face)[:, None]
+    text = sum_by(groups, evidence.speaking) + settings.text.in_scene * presence
+    background = settings.background * np.log(prominence * clarity)[:, None]
     return Options(
-        text=sum_by(groups, evidence.speaking) + settings.text.in_scene * presence + doubt,
+        text=_diminishing(text, settings.text.saturation) + doubt,
         main=settings.speaking_part + 2 * np.log(prominence[:, None] * attendance),
-        hosts=_host_odds(groups, evidence, settings)
-        - settings.newcomer
-        + settings.background * np.log(prominence * clarity)[:, None],
+        hosts=_host_odds(groups, evidence, settings) - settings.newcomer + background,
     )
+
+
+def _diminishing(odds: Floats, scale: float) -> Floats:
+    return np.sign(odds) * scale * np.log1p(np.abs(odds) / scale)
 
 
 def _host_odds(groups: Integers, evidence: Evidence, settings: NamingSettings) -> Floats:

@@ -59,6 +59,8 @@ class TextSettings:
     """Whoever speaks is seen during the line or this close to it, nearly always."""
     absent: float = 0.02
     """The least share of a name's lines that a group is taken to be around for."""
+    saturation: float = 5.0
+    """Past this, more lines add ever less. Their errors repeat, as with a listener who is always in shot."""
     in_scene: float = 0.7
     """For a name that the script puts in the scene, and against one that it does not."""
 
