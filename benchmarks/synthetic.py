@@ -7,6 +7,7 @@ from castlist.namer.joint import name_jointly
 from castlist.namer.settings import NAMING
 from castlist.namer.sightings import Sighting
 from castlist_core.records.arrays import Floats
+from castlist_core.records.footage import SpeechActivity
 from castlist_core.records.text import AlignedText, Alignment, Turn
 from castlist_core.settings import Pack
 
@@ -58,9 +59,9 @@ class Episode:
             )
         self._shots += 1
 
-    def answers(self) -> list[Answer]:
+    def answers(self, speech: SpeechActivity | None = None) -> list[Answer]:
         text = AlignedText(turns=tuple(self.turns), scenes=(), alignment=Alignment(matched=1))
-        return name_jointly(self.sightings, text, None, NAMING[Pack.STANDARD])
+        return name_jointly(self.sightings, text, speech, NAMING[Pack.STANDARD])
 
     def names(self) -> list[str | None]:
         return [answer.name for answer in self.answers()]

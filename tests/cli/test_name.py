@@ -113,6 +113,8 @@ def test_a_corrected_script_renames_without_analysing_the_video_again(castlist, 
 
 def test_a_video_with_no_faces_is_a_valid_empty_result(castlist, tmp_path):
     video = write_video(tmp_path / "hills.mp4", drifting(1, 30))
+    if sys.platform == "linux":  # where a name need not be UTF-8
+        video = video.rename(tmp_path / os.fsdecode(b"caf\xe9.mp4"))
 
     finished = castlist("name", video, "--out", tmp_path, "--series", "Hills", "--episode", "../1")
 

@@ -26,7 +26,7 @@ class Scripted:
         ]
 
 
-def followed(places, sees, looks=30):
+def followed(places, sees, looks=30, rate=10):
     detector = Scripted(sees)
 
     def pictures():
@@ -34,7 +34,7 @@ def followed(places, sees, looks=30):
             canvas = np.full((360, 640, 3), 90, np.uint8)
             for seed, (x, y) in enumerate(places(detector.look)):
                 canvas[y : y + 60, x : x + 60] = scenery(seed, 60, 60)
-            yield detector.look / 10, Picture(av.VideoFrame.from_ndarray(canvas, format="bgr24"), DISPLAY)
+            yield detector.look / rate, Picture(av.VideoFrame.from_ndarray(canvas, format="bgr24"), DISPLAY)
 
     return follow_faces(pictures(), detector, TrackerSettings())
 
@@ -76,3 +76,8 @@ def test_a_still_shot_gets_half_the_detections_of_a_moving_one():
         return len(face.scores), len(face.looks)
 
     assert (detections(0), detections(8)) == ((5, 30), (10, 30))
+
+
+def test_a_face_is_followed_at_one_frame_a_second():
+    (face,) = followed(lambda look: [(50, 100)], lambda look: [(50, 100, 60, 60, 0.9)], looks=8, rate=1)
+    assert len(face.looks) == 8

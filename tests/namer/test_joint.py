@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.synthetic import Episode
 from castlist.namer.casting import Options, cast
+from castlist_core.records.footage import SpeechActivity
 
 
 def conversation(seed=0):
@@ -21,6 +22,12 @@ def test_a_listener_keeps_their_name_while_another_speaks(seed):
     episode.shot("Bo", line="Ann")
     episode.shot("Ann")
     assert episode.names() == episode.truth
+
+
+def test_a_sound_track_with_no_speech_leaves_it_to_the_lips():
+    episode = conversation()
+    answers = episode.answers(SpeechActivity(start=0, probability=np.zeros(1000)))
+    assert [answer.name for answer in answers] == episode.truth
 
 
 def test_a_guest_with_one_line_is_named():

@@ -73,3 +73,22 @@ def test_the_sound_is_chosen_by_language_and_is_no_commentary(tmp_path, language
 
     with av.open(tmp_path / "tracks.mkv") as container:
         assert [stream.index for stream in sound_streams(container, language)] == [chosen]
+
+
+def test_a_frame_that_is_held_while_the_sound_goes_on_is_no_damage(sample, tmp_path, models):
+    with av.open(sample.video) as source, av.open(tmp_path / "held.mkv", "w") as copy:
+        picture = copy.add_stream("mpeg4", rate=RATE, width=320, height=180)
+        sound = copy.add_stream_from_template(source.streams.audio[0])
+        for number in (*range(25), *range(75, 100)):
+            frame = av.VideoFrame.from_ndarray(scenery(1), format="bgr24")
+            frame.pts = number
+            copy.mux(picture.encode(frame))
+        copy.mux(picture.encode())
+        for packet in source.demux(audio=0):
+            if packet.size and packet.pts * packet.time_base < 4:
+                packet.stream = sound
+                copy.mux(packet)
+
+    scan = scanned(tmp_path / "held.mkv", models)[1]
+
+    assert (scan.seconds, scan.damaged) == (pytest.approx(4, abs=0.1), ())

@@ -21,6 +21,7 @@ PICTURES = drifting(1, 50, 3) + drifting(2, 110, 3) + drifting(3, 40, 3) + drift
         ("b-frames.avi", {}),
         ("mpeg4.avi", {"codec": "mpeg4"}),
         ("mpeg2.mpg", {"codec": "mpeg2video", "options": {"bf": "2"}}),
+        ("png.mov", {"codec": "png"}),
         ("intra-only.mov", {"codec": "prores"}),
     ],
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx2
 from pydantic import ValidationError
 
-from castlist.app.files import check_readable
+from castlist.app.files import check_readable, name_of
 from castlist.gateway.bodies import Accepted, Problem, Submission
 from castlist.gateway.queries import API_PREFIX, RunQuery
 from castlist.gateway.status import RunStatus, State
@@ -61,7 +61,7 @@ class GatewayClient:
         if not self._answer(lambda: self._http.get(url)).is_success:
             sent = self._answer(lambda: self._http.put(url, content=_chunks(path, stamp), headers=length))
             self._content(sent, about=str(path))
-        return Upload(key=key, name=path.name)
+        return Upload(key=key, name=name_of(path))
 
     def submit(self, submission: Submission) -> Accepted:
         body = submission.model_dump(mode="json")

@@ -1,5 +1,6 @@
 """The user's own files, in and out."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -35,3 +36,8 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     except OSError as error:
         raise RefusedInput(str(path), f"it cannot be written ({error.strerror})") from error
+
+
+def name_of(path: Path) -> str:
+    """The file's name as text. On POSIX a name is bytes, which need not be UTF-8."""
+    return os.fsencode(path.name).decode(errors="replace")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from castlist.app.files import check_readable, make_folder, write_whole
+from castlist.app.files import check_readable, make_folder, name_of, write_whole
 from castlist.app.stages import stages
 from castlist_core.bus import Message
 from castlist_core.bus.local import LocalBus
@@ -70,6 +70,10 @@ def name_locally(job: Job, observer: Observer | None = None) -> Result:
     models = ready_models(job.models, job.pack)
     store = FolderStore(job.out / "store", job.files)
     run = _run(_submission(job, models), store, models, job.workers or _cores(), observer or Observer())
+    if not store.has(RunKeys.of(run).result):
+        raise RunFailed(
+            f"another command has submitted this episode anew in {job.out}, and replaced this run"
+        )
     stored = store.get(RunKeys.of(run).result)
     result = Result.model_validate_json(stored)
     write_whole(job.out / RESULT_FILE, stored)
@@ -128,7 +132,9 @@ def _run(
 
 
 def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
-    uploads = {key.removeprefix(INPUTS): Upload(key=key, name=path.name) for key, path in job.files.items()}
+    uploads = {
+        key.removeprefix(INPUTS): Upload(key=key, name=name_of(path)) for key, path in job.files.items()
+    }
     try:
         return EpisodeSubmitted(
             submission=uuid.uuid4().hex,
@@ -151,7 +157,7 @@ def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
 
 def default_episode(video: Path) -> str:
     with video.open("rb") as file:
-        return f"{video.stem[:200]}-{fingerprint(file, video.stat().st_size)[:8]}"
+        return f"{Path(name_of(video)).stem[:200]}-{fingerprint(file, video.stat().st_size)[:8]}"
 
 
 def _cores() -> int:

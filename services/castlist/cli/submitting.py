@@ -47,7 +47,7 @@ def submit(
     gateway: Gateway = _DEFAULT_GATEWAY,
 ) -> None:
     """Send an episode to the services. Repeating it uploads nothing and repeats no work."""
-    from castlist.app.files import check_readable, make_folder
+    from castlist.app.files import check_readable, make_folder, name_of
     from castlist.app.local import default_episode
     from castlist.gateway.bodies import Submission
     from castlist_core.events import Upload
@@ -63,7 +63,7 @@ def submit(
         draft = Submission(
             series=series,
             episode=episode or default_episode(video),
-            video=Upload(key="", name=video.name),
+            video=Upload(key="", name=name_of(video)),
             language=language,
             fps=fps,
             pack=pack,

@@ -53,14 +53,13 @@ def follow_faces(
     before: Picture | None = None
     schedule = Schedule(settings, detector.small_face)
     for time, picture in pictures:
-        active = [face for face in active if time - face.detected_at <= settings.max_coast_seconds]
         if before:
             for face in active:
                 _carry(face, before, picture)
         links: dict[int, Detection] = {}
         view = backdrop(picture)
-        if schedule.is_due(view, steady=not any(face.lost or face.missed for face in active)):
-            fine = schedule.take(view, [_size(face, picture) for face in active])
+        if schedule.is_due(time, view, steady=not any(face.lost or face.missed for face in active)):
+            fine = schedule.take(time, view, [_size(face, picture) for face in active])
             detections = detector.detect(picture, settings.follow_score, fine=fine)
             links = _link(active, detections, settings)
             for index, face in enumerate(active):
@@ -73,6 +72,7 @@ def follow_faces(
                     faces.append(active[-1])
         for index, face in enumerate(active):
             _record(face, time, picture, links.get(index), view, settings)
+        active = [face for face in active if time - face.detected_at < settings.max_coast_seconds]
         before = picture
     for face in faces:
         del face.looks[face.vouched :]

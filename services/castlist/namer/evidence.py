@@ -41,6 +41,7 @@ class Evidence:
         settings: NamingSettings,
     ) -> Self:
         names = sorted({name for turn in text.turns for name in turn.speakers})
+        speech = speech if speech and speech.any else None
         lines = list(lines_heard(sightings, text.turns, names, speech, settings.text))
         speaking = np.zeros((len(sightings), len(names)))
         for heard in lines:

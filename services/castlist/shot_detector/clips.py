@@ -47,6 +47,7 @@ class ClipCutter:
             display=self._reel.display,
             shots=tuple(shots),
             packets=tuple(coded.content for coded in packets),
+            keyframes=np.array([coded.keyframe for coded in packets], bool),
             times=np.array([coded.time if coded.number in looked_at else np.nan for coded in packets]),
             skippable=np.array(
                 [(c.skipped or c.time is not None) and c.number not in looked_at for c in packets], bool
@@ -105,7 +106,9 @@ class _Reencoder:
             if coded:
                 self.next_number = coded.number + 1
             for frame in (
-                self._decoder.decode(coded.number, coded.content) if coded else self._decoder.flush()
+                self._decoder.decode(coded.number, coded.content, keyframe=coded.keyframe)
+                if coded
+                else self._decoder.flush()
             ):
                 if look := wanted.pop(cast(int, frame.pts), None):
                     encoded.append(replace(look, content=self._as_jpeg(frame)))

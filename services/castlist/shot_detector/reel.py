@@ -18,7 +18,7 @@ from castlist_core.records.base import Span
 from castlist_core.records.footage import Display
 from castlist_core.settings import CutSettings
 
-_HOLE_SECONDS = 1.0  # no picture for this long, after one that was not meant to last, is lost footage
+_HOLE_SECONDS = 1.0  # no picture for this long may be lost footage
 _INTRA_SECONDS = 0.075  # between the decoded frames of an intra-only codec, at least
 _MAX_REORDER = 16  # frames, in H.264
 
@@ -71,6 +71,8 @@ class Reel:
         self.end = 0.0
         """When the last frame so far stops being shown."""
         self.damaged: list[Span] = []
+        self.holes: list[Span] = []
+        """Times with no picture: lost footage, or a frame that is held."""
 
     def decode(self, packet: av.Packet[av.VideoStream]) -> Iterator[Shown]:
         """The frames that this packet releases."""
@@ -141,7 +143,7 @@ class Reel:
         gap = time - self.end
         self._skipper.note_gap(stamp, gap + coded.length)
         if gap > _HOLE_SECONDS:
-            self._spoil(self.end)
+            self.holes.append(Span(start=self.end, end=time))
         if frame.is_corrupt:
             self._spoil(time)
         elif frame.key_frame:

@@ -81,7 +81,7 @@ class Scanner:
             timecode=timecode_of(self._container),
             shots=between([0.0, *self._finder.cuts, self._reel.end]),
             segments=tuple(self._segments),
-            damaged=merged([*self._reel.damaged, *self._lost_ending()]),
+            damaged=merged([*self._reel.damaged, *self._lost_middles(), *self._lost_ending()]),
             speech=self._sound.speech() if self._sound else None,
         )
 
@@ -112,6 +112,13 @@ class Scanner:
         inside = cuts[bisect.bisect_right(cuts, segment.start) : bisect.bisect_left(cuts, end)]
         clip = self._cutter.cut(between([segment.start, *inside, end]))
         return Footage(segment, clip, self._sound.cut(self._reel.origin or 0, end) if self._sound else None)
+
+    def _lost_middles(self) -> list[Span]:
+        """Where the sound goes on, a hole in the picture is only a frame that is held."""
+        sound, origin = self._sound, self._reel.origin or 0
+        return [
+            h for h in self._reel.holes if not (sound and sound.runs_through(origin + (h.start + h.end) / 2))
+        ]
 
     def _lost_ending(self) -> list[Span]:
         """What the header promises and the file does not hold."""

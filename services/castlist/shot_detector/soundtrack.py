@@ -46,6 +46,12 @@ class Soundtrack:
         """On the container's clock."""
         return min(stream.heard_until for stream in self._streams.values())
 
+    def runs_through(self, time: float) -> bool:
+        """Whether the file has sound at a time on the container's clock."""
+        return any(
+            start <= time <= end for stream in self._streams.values() for start, end in stream.stretches
+        )
+
     def holds(self, packet: av.Packet[Any]) -> bool:
         return packet.stream_index in self._streams
 
@@ -73,6 +79,8 @@ class _Stream:
         self._form: tuple[str, str, int] | None = None
         self._pieces: list[tuple[float, Integers]] = []  # each with its start on the container's clock
         self.heard_until = -math.inf
+        self.stretches: list[list[float]] = []
+        """The start and end of each unbroken one."""
 
     def decode(self, packet: av.Packet[av.AudioStream]) -> None:
         time = self._clock.place(packet)
@@ -82,10 +90,12 @@ class _Stream:
             return  # it leaves a moment of silence
         if abs(time - self.heard_until) > _DRIFT_SECONDS:
             self.heard_until = time
+            self.stretches.append([time, time])
         for frame in frames:
             for mono in self._resampled(frame):
                 self._pieces.append((self.heard_until, mono.to_ndarray()[0].astype(np.int16)))
                 self.heard_until += mono.samples / SAMPLE_RATE
+        self.stretches[-1][1] = self.heard_until
 
     def take(self, start: float, length: int) -> Integers:
         """(length,) samples from a time. Everything before their end is then forgotten."""

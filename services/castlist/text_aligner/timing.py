@@ -35,6 +35,10 @@ def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
         notes.append(
             f"{outside} of the subtitles' {len(text.turns)} turns fall outside the video, and are left out."
         )
+    if text.turns and video.speech and not video.speech.any:
+        notes.append(
+            "No speech was heard in the sound, so only the lips tell who speaks. Is it the right track?"
+        )
     report = {
         "clock": correction if fitted or origin else None,
         "unmatched": tuple(_moved(text.alignment.unmatched, correction, end)),

@@ -29,10 +29,12 @@ class Decoder:
             context.pix_fmt = codec.pixel_format
         self._context = context
 
-    def decode(self, number: int, content: bytes, *, skippable: bool = False) -> list[VideoFrame]:
+    def decode(
+        self, number: int, content: bytes, *, keyframe: bool, skippable: bool = False
+    ) -> list[VideoFrame]:
         packet: av.Packet[Any] = av.Packet(len(content))
         packet.update(content)  # unlike Packet(content), this has the padding that decoders read into
-        packet.pts = number
+        packet.pts, packet.is_keyframe = number, keyframe
         self._context.skip_frame = "NONREF" if skippable else "DEFAULT"
         return self._frames(packet)
 
@@ -56,6 +58,8 @@ def pictures_of(clip: Clip) -> Iterator[tuple[float, Picture]]:
 
 def _frames_of(clip: Clip) -> Iterator[VideoFrame]:
     decoder = Decoder(clip.codec)
-    for number, (content, skippable) in enumerate(zip(clip.packets, clip.skippable, strict=True)):
-        yield from decoder.decode(number, content, skippable=skippable)
+    for number, content in enumerate(clip.packets):
+        yield from decoder.decode(
+            number, content, keyframe=clip.keyframes[number], skippable=clip.skippable[number]
+        )
     yield from decoder.flush()

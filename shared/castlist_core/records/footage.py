@@ -42,6 +42,8 @@ class Clip(Stored):
     """The first and the last may be pieces of a longer shot."""
     packets: tuple[bytes, ...]
     """In decoding order, from a keyframe."""
+    keyframes: Flags
+    """(packets,) as the container flags them. Some decoders go by that alone."""
     times: Floats
     """(packets,) seconds at which each is shown; NaN for those that are not to be looked at."""
     skippable: Flags
@@ -52,6 +54,11 @@ class SpeechActivity(Record):
     start: float
     probability: Floats
     """(steps,) that someone speaks, every SPEECH_STEP seconds."""
+
+    @property
+    def any(self) -> bool:
+        """False for a sound track that is silent, or has only music and effects."""
+        return bool((self.probability > 0.5).mean() > 0.01)
 
     def at(self, times: Floats) -> Floats:
         steps = ((times - self.start) / SPEECH_STEP).astype(int).clip(0, len(self.probability) - 1)
