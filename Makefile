@@ -5,6 +5,8 @@ BIN := .venv/bin
 # Python compiles the modules that are imported. Compiling all the others would slow set-up for nothing.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
+unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
+
 .PHONY: bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
 .NOTPARALLEL:
 
