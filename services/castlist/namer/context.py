@@ -38,26 +38,34 @@ def nearby_pairs(sightings: Sequence[Sighting], settings: ContextSettings) -> Pa
     first_boxes = np.array([s.boxes[0] for s in sightings])
     backdrops = _unit(np.array([s.backdrops.reshape(2, -1) for s in sightings], np.float32))
     clothed = np.array([s.clothing is not None for s in sightings])
-    bins = max((len(s.clothing) for s in sightings if s.clothing is not None), default=1)
-    clothes = np.array([np.zeros(bins) if s.clothing is None else s.clothing for s in sightings], np.float32)
-    np.sqrt(clothes, out=clothes)
+    clothes = _clothing_roots(sightings)
     tracks, gaps, odds = [], [], []
     for index, sighting in enumerate(sightings):
         later = slice(index + 1, int(np.searchsorted(starts, sighting.end + settings.reach_seconds)))
         clothing = curve(clothes[later] @ clothes[index], settings.clothing) * clothed[later] * clothed[index]
         set_up = curve(backdrops[later, 0] @ backdrops[index, 1], settings.set_up)
         set_up *= overlaps(sighting.boxes[-1], first_boxes[later]) >= settings.same_place
-        tracks += [(index, other) for other in range(later.start, later.stop)]
+        tracks.append(np.column_stack(np.broadcast_arrays(index, np.arange(later.start, later.stop))))
         gaps.append(starts[later] - sighting.end)
         # One set-up shows the same clothes, so the two are not added.
         odds.append(np.where(set_up > 0, np.maximum(set_up, clothing), clothing))
-    ordered, gap = np.array(tracks, int).reshape(-1, 2), np.tile(np.concatenate(gaps), 2)
+    ordered, gap = np.concatenate(tracks), np.tile(np.concatenate(gaps), 2)
     return Pairs(
         tracks=np.concatenate([ordered, ordered[:, ::-1]]),
         together=gap <= 0,
         closeness=np.exp(-gap.clip(min=0) / settings.nearby_seconds),
         odds=np.tile(np.concatenate(odds), 2) * (1 - gap.clip(min=0) / settings.reach_seconds),
     )
+
+
+def _clothing_roots(sightings: Sequence[Sighting]) -> Floats:
+    """(tracks, bins) whose dot products are Bhattacharyya coefficients. Unused bins are left out."""
+    histograms = {index: s.clothing for index, s in enumerate(sightings) if s.clothing is not None}
+    used = np.flatnonzero(sum(histogram > 0 for histogram in histograms.values()))
+    roots = np.zeros((len(sightings), len(used)), np.float32)
+    for index, histogram in histograms.items():
+        roots[index] = histogram[used]
+    return np.sqrt(roots, out=roots)
 
 
 def curve(values: Floats, knots: Sequence[tuple[float, float]]) -> Floats:
