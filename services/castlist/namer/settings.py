@@ -116,6 +116,6 @@ NAMING = {
         speaking_part=3.0,
         habit=0.5,
         join=0.7,
-        answer=0.75,
+        answer=0.65,
     ),
 }
