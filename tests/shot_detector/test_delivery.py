@@ -92,3 +92,26 @@ def test_a_frame_that_is_held_while_the_sound_goes_on_is_no_damage(sample, tmp_p
     scan = scanned(tmp_path / "held.mkv", models)[1]
 
     assert (scan.seconds, scan.damaged) == (pytest.approx(4, abs=0.1), ())
+
+
+@pytest.mark.parametrize(("lost_bytes", "damaged"), [(0, False), (100, True)])
+def test_a_transport_stream_that_ends_inside_a_packet_is_cut_short(tmp_path, models, lost_bytes, damaged):
+    path = write_video(tmp_path / "torn.ts", drifting(1, 50))
+    null_packet = b"\x47\x1f\xff\x10".ljust(188, b"\xff")
+    path.write_bytes(path.read_bytes() + null_packet[: 188 - lost_bytes])
+
+    assert bool(scanned(path, models)[1].damaged) is damaged
+
+
+def test_every_clip_of_a_paletted_video_has_its_colours(tmp_path, models):
+    palette = np.tile(np.array([255, 200, 40, 10], np.uint8), (256, 1))  # ARGB
+    with av.open(tmp_path / "old.avi", "w") as container:
+        stream = container.add_stream("rawvideo", rate=RATE, width=64, height=48, pix_fmt="pal8")
+        for _ in range(5 * RATE):
+            frame = av.VideoFrame.from_ndarray((np.zeros((48, 64), np.uint8), palette), format="pal8")
+            container.mux(stream.encode(frame))
+
+    footage, _ = scanned(tmp_path / "old.avi", models)
+
+    assert len(footage) == 2
+    assert next(pictures_of(footage[1].clip))[1].whole(2, 2)[0, 0] == pytest.approx([10, 40, 200], abs=4)

@@ -8,13 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from castlist.app.files import check_readable, make_folder, name_of, write_whole
+from castlist.app.options import refusing_options
 from castlist.app.stages import stages
 from castlist_core.bus import Message
 from castlist_core.bus.local import LocalBus
-from castlist_core.errors import RefusedInput, RunFailed
+from castlist_core.errors import RunFailed
 from castlist_core.events import EpisodeSubmitted, Event, RunStarted, StageFailed, Upload
 from castlist_core.keys import INPUTS, RunKeys
 from castlist_core.models.folder import ReadyModels, ready_models
@@ -135,7 +134,7 @@ def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
     uploads = {
         key.removeprefix(INPUTS): Upload(key=key, name=name_of(path)) for key, path in job.files.items()
     }
-    try:
+    with refusing_options():
         return EpisodeSubmitted(
             submission=uuid.uuid4().hex,
             series=job.series,
@@ -150,9 +149,6 @@ def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
             meta=dict(job.meta),
             notes=(*job.notes, models.note) if models.note else job.notes,
         )
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise RefusedInput(f"--{fault['loc'][0]}", fault["msg"]) from error
 
 
 def default_episode(video: Path) -> str:

@@ -8,10 +8,9 @@ import typer
 
 from castlist.cli import operating, options, submitting
 from castlist.cli.options import parse_meta
+from castlist.cli.statuses import FAILED, REFUSED, exit_as
 from castlist_core.errors import CastlistError, ModelUnavailable, RefusedInput
 from castlist_core.settings import Pack
-
-FAILED, REFUSED, PARTIAL = 1, 2, 3
 
 app = typer.Typer(
     help="Put character names on the faces in TV and film, from subtitles and a script.",
@@ -64,7 +63,7 @@ def name(
     with progress() as observer:
         result = name_locally(job, observer)
     show_result(result, out)
-    raise typer.Exit(PARTIAL if result.status == "partial" else 0)
+    exit_as(result.status)
 
 
 @app.command()
@@ -81,7 +80,7 @@ def demo(
     with progress() as observer:
         result = name_sample(out, pack, models, workers, observer)
     show_result(result, out)
-    raise typer.Exit(PARTIAL if result.status == "partial" else 0)
+    exit_as(result.status)
 
 
 @app.command()

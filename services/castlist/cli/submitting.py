@@ -1,14 +1,15 @@
 """The commands that talk to the gateway."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from castlist.cli import options
+from castlist.cli.statuses import exit_as
 from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.settings import Pack
 
@@ -27,7 +28,6 @@ Gateway = Annotated[
 _DEFAULT_GATEWAY = "http://127.0.0.1:8000"
 _PATIENCE_SECONDS = 15.0
 _WAITING_PATIENCE_SECONDS = 600.0  # enough for a gateway to be deployed anew
-_PARTIAL = 3
 
 
 @commands.command()
@@ -49,6 +49,7 @@ def submit(
     """Send an episode to the services. Repeating it uploads nothing and repeats no work."""
     from castlist.app.files import check_readable, make_folder, name_of
     from castlist.app.local import default_episode
+    from castlist.app.options import refusing_options
     from castlist.gateway.bodies import Submission
     from castlist_core.events import Upload
 
@@ -59,7 +60,7 @@ def submit(
     if out:
         make_folder(out)
     # Checked before the uploads, which may take hours.
-    with _refusing_options():
+    with refusing_options():
         draft = Submission(
             series=series,
             episode=episode or default_episode(video),
@@ -90,9 +91,10 @@ def status(
     gateway: Gateway = _DEFAULT_GATEWAY,
 ) -> None:
     """Show how an episode's newest run is doing."""
+    from castlist.app.options import refusing_options
     from castlist.gateway.queries import RunQuery
 
-    with _refusing_options():
+    with refusing_options():
         run = RunQuery(series=series, episode=episode)
     with _client(gateway, _PATIENCE_SECONDS) as client:
         found = client.status(run)
@@ -105,17 +107,6 @@ def _client(gateway: str, patience_seconds: float) -> "closing[GatewayClient]":
     from castlist.app.client import GatewayClient
 
     return closing(GatewayClient(gateway, os.environ.get("CASTLIST_TOKEN", ""), patience_seconds))
-
-
-@contextmanager
-def _refusing_options() -> Iterator[None]:
-    from pydantic import ValidationError
-
-    try:
-        yield
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise RefusedInput(f"--{fault['loc'][0]}", fault["msg"]) from error
 
 
 def _uploaded(client: "GatewayClient", role: str, path: Path) -> "Upload":
@@ -180,4 +171,4 @@ def _exit_as(run: "RunStatus") -> None:
         raise RunFailed(run.reason)
     if run.state == "superseded":
         raise RunFailed(f"revision {run.revision} was superseded by revision {run.newest_revision}")
-    raise typer.Exit(_PARTIAL if run.state == "partial" else 0)
+    exit_as(run.state)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from castlist.gateway.bodies import AppearancePage, EpisodePage, ListedEpisode
 from castlist.gateway.queries import AppearancesQuery, EpisodesQuery
 from castlist_core.errors import RefusedInput
-from castlist_core.keys import EpisodeKeys, RunKeys, series_prefix
+from castlist_core.keys import EpisodeKeys, series_prefix
 from castlist_core.records.runs import Run
 from castlist_core.results.names import FaceNamed, VoiceNamed, appearances
-from castlist_core.results.result import Result
+from castlist_core.results.result import result_of
 from castlist_core.store import Store
 from castlist_core.store.log import newest_named, newest_run
 
@@ -81,7 +81,7 @@ def _episodes(store: Store, series: str | None, start: _Cursor) -> list[tuple[st
 
 
 def _appearances_of(character: str, run: Run, store: Store) -> list[FaceNamed | VoiceNamed]:
-    result = Result.model_validate_json(store.get(RunKeys.of(run).result))
+    result = result_of(store, run)
     theirs = (
         appearance
         for appearance in appearances(result)

@@ -15,7 +15,7 @@ from castlist_core.errors import MissingObject
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.runs import Run
 from castlist_core.results.report import render_report
-from castlist_core.results.result import Result
+from castlist_core.results.result import Result, result_of
 from castlist_core.store import Store
 from castlist_core.store.log import newest_named
 
@@ -45,7 +45,7 @@ def reading_routes(store: Store) -> APIRouter:
     @routes.get("/report.html", response_class=HTMLResponse, responses=problems(404))
     def report(query: Annotated[RunQuery, Query()]) -> Response:
         """A result as one self-contained page."""
-        result = Result.model_validate_json(store.get(RunKeys.of(_named(store, query)).result))
+        result = result_of(store, _named(store, query))
         return HTMLResponse(render_report(result, store.get), headers=_REPORT_POLICY)
 
     @routes.get("/thumbnail.jpg", response_class=_JpegResponse, responses=problems(404))

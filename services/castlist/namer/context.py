@@ -7,7 +7,7 @@ import numpy as np
 
 from castlist.namer.settings import ContextSettings
 from castlist.namer.sightings import Sighting
-from castlist_core.media.boxes import overlaps
+from castlist_core.media.boxes import overlap
 from castlist_core.records.arrays import Flags, Floats, Integers
 
 
@@ -44,7 +44,7 @@ def nearby_pairs(sightings: Sequence[Sighting], settings: ContextSettings) -> Pa
         later = slice(index + 1, int(np.searchsorted(starts, sighting.end + settings.reach_seconds)))
         clothing = curve(clothes[later] @ clothes[index], settings.clothing) * clothed[later] * clothed[index]
         set_up = curve(backdrops[later, 0] @ backdrops[index, 1], settings.set_up)
-        set_up *= overlaps(sighting.boxes[-1], first_boxes[later]) >= settings.same_place
+        set_up *= overlap(sighting.boxes[-1], first_boxes[later]) >= settings.same_place
         tracks.append(np.column_stack(np.broadcast_arrays(index, np.arange(later.start, later.stop))))
         gaps.append(starts[later] - sighting.end)
         # One set-up shows the same clothes, so the two are not added.

@@ -7,7 +7,7 @@ from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.base import Stored
 from castlist_core.records.runs import Run
 from castlist_core.results.names import EpisodeNamed, Tombstone, appearances, heading
-from castlist_core.results.result import Result
+from castlist_core.results.result import result_of
 from castlist_core.store import Store
 from castlist_core.store.log import newest_named
 
@@ -30,7 +30,7 @@ def publish_names(store: Store, episode: EpisodeKeys) -> Iterator[list[Event]]:
 
 def _revision(store: Store, run: Run) -> list[Event]:
     keys = RunKeys.of(run)
-    result = Result.model_validate_json(store.get(keys.result))
+    result = result_of(store, run)
     events = appearances(result)
     live = tuple(event.key for event in events)
     store.write(keys.announced, Announced(keys=live))

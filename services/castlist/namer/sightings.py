@@ -82,7 +82,7 @@ def _piece(track: Track, description: Description, speaking: Speaking, shot: int
 
 def _continuity(earlier: Sighting, later: Sighting) -> float:
     adjacent = earlier.shot == later.shot and later.start - earlier.end <= _SEAM_SECONDS
-    return overlap(earlier.boxes[-1], later.boxes[0]) if adjacent else 0.0
+    return float(overlap(earlier.boxes[-1], later.boxes[0])) if adjacent else 0.0
 
 
 def _joined(a: Sighting, b: Sighting) -> Sighting:

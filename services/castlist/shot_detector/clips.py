@@ -47,6 +47,7 @@ class ClipCutter:
             display=self._reel.display,
             shots=tuple(shots),
             packets=tuple(coded.content for coded in packets),
+            palettes=tuple(coded.palette for coded in packets),
             keyframes=np.array([coded.keyframe for coded in packets], bool),
             times=np.array([coded.time if coded.number in looked_at else np.nan for coded in packets]),
             skippable=np.array(
@@ -106,12 +107,12 @@ class _Reencoder:
             if coded:
                 self.next_number = coded.number + 1
             for frame in (
-                self._decoder.decode(coded.number, coded.content, keyframe=coded.keyframe)
+                self._decoder.decode(coded.number, coded.content, coded.palette, keyframe=coded.keyframe)
                 if coded
                 else self._decoder.flush()
             ):
                 if look := wanted.pop(cast(int, frame.pts), None):
-                    encoded.append(replace(look, content=self._as_jpeg(frame)))
+                    encoded.append(replace(look, content=self._as_jpeg(frame), palette=None))
             if not coded:
                 break
         return encoded

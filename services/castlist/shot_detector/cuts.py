@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from av import VideoFrame
 
-from castlist_core.media.picture import one_field, planar, plane_array
+from castlist_core.media.picture import one_field, planar, plane_array, quarter_turns
 from castlist_core.records.arrays import Image
 from castlist_core.settings import CutSettings
 
@@ -19,11 +19,19 @@ _NEIGHBOURS = 4  # frames on each side that show how much the picture moves
 
 
 def thumbnail(frame: VideoFrame) -> Image:
-    """(height * 3/2, width): luma above, and the two chroma planes side by side below."""
-    luma, blue, red = (plane_array(plane)[one_field(frame)] for plane in planar(frame).planes)
+    """(height * 3/2, width), upright: luma above, and the two chroma planes side by side below."""
+    turns = quarter_turns(frame)
+
+    def upright(plane: Image, width: int, height: int, interpolation: int) -> Image:
+        small = cv2.resize(
+            plane, (height, width) if turns % 2 else (width, height), interpolation=interpolation
+        )
+        return np.rot90(small, turns) if turns else small
+
+    luma, *colours = (plane_array(plane)[one_field(frame)] for plane in planar(frame).planes)
     # Averaging every pixel would cost a third as much as decoding. Sixteen samples a cell do as well.
-    samples = cv2.resize(luma, (4 * _WIDTH, 4 * _HEIGHT), interpolation=cv2.INTER_NEAREST)
-    chroma = cv2.hconcat([cv2.resize(plane, (_WIDTH // 2, _HEIGHT // 2)) for plane in (blue, red)])
+    samples = upright(luma, 4 * _WIDTH, 4 * _HEIGHT, cv2.INTER_NEAREST)
+    chroma = cv2.hconcat([upright(plane, _WIDTH // 2, _HEIGHT // 2, cv2.INTER_LINEAR) for plane in colours])
     return cv2.vconcat([cv2.resize(samples, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA), chroma])
 
 

@@ -12,6 +12,7 @@ import av
 from castlist.shot_detector.clock import StreamClock
 from castlist.shot_detector.cuts import distance, thumbnail
 from castlist.shot_detector.skipping import Skipper
+from castlist_core.media.picture import quarter_turns
 from castlist_core.media.source import frame_rate_of
 from castlist_core.records.arrays import Image
 from castlist_core.records.base import Span
@@ -33,6 +34,7 @@ class Coded:
     stamp: float
     """Seconds on the container's clock."""
     length: float
+    palette: bytes | None
     time: float | None = None
     """Seconds from the first displayed frame. None until it is shown, which some packets never are."""
     skipped: bool = False
@@ -61,6 +63,7 @@ class Reel:
         self._skipper = Skipper()
         self._passed: list[tuple[Coded, av.Packet[av.VideoStream]]] = []
         self._last: Image | None = None
+        self._palette: bytes | None = None
         self._count = 0
         self._damaged_from: float | None = None
         self.held: list[Coded] = []
@@ -77,7 +80,9 @@ class Reel:
     def decode(self, packet: av.Packet[av.VideoStream]) -> Iterator[Shown]:
         """The frames that this packet releases."""
         stamp, length = self.clock.place(packet), self.clock.length(packet)
-        coded = Coded(self._count, b"", packet.is_keyframe, stamp, length)
+        if packet.has_sidedata("palette"):  # it comes only when it changes
+            self._palette = bytes(packet.get_sidedata("palette"))
+        coded = Coded(self._count, b"", packet.is_keyframe, stamp, length, self._palette)
         self.held.append(coded)
         packet.pts, packet.dts = self._count, None
         self._count += 1
@@ -165,8 +170,8 @@ class Reel:
 
 
 def _display(stream: av.VideoStream, frame: av.VideoFrame) -> Display:
-    quarter_turns = round(frame.rotation / 90) % 4
+    turns = quarter_turns(frame)
     width, height = round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
-    if quarter_turns % 2:
+    if turns % 2:
         width, height = height, width
-    return Display(width=width, height=height, quarter_turns=quarter_turns)
+    return Display(width=width, height=height, quarter_turns=turns)

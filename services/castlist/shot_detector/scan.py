@@ -23,6 +23,7 @@ from castlist_core.settings import PictureSettings
 
 _SOUND_LAG_SECONDS = 10.0  # FFmpeg interleaves within this; sound that is any later has ended
 _SHORT_SECONDS = 1.0  # a file may end this much before its header says, and be whole
+_TS_PACKET_BYTES = (188, 192, 204)  # plain, with a time code as on Blu-ray, and with error correction
 
 
 @dataclass(frozen=True)
@@ -125,4 +126,11 @@ class Scanner:
         start = (self._container.start_time or 0) / av.time_base
         # Matroska counts its length from zero and other containers from their start, so take the shorter.
         lost = (self.expected_seconds or 0) + min(start, 0) - self._last_stamp
-        return [Span(start=self._reel.end, end=self._reel.end + lost)] if lost > _SHORT_SECONDS else []
+        if lost <= _SHORT_SECONDS:
+            lost = _SHORT_SECONDS if self._is_torn() else 0
+        return [Span(start=self._reel.end, end=self._reel.end + lost)] if lost else []
+
+    def _is_torn(self) -> bool:
+        """A transport stream states no length, but one that is whole ends with a whole packet."""
+        size = self._container.size
+        return self._container.format.name == "mpegts" and all(size % packet for packet in _TS_PACKET_BYTES)

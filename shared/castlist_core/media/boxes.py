@@ -5,24 +5,18 @@ import numpy as np
 from castlist_core.records.arrays import Floats
 
 
-def shared_area(a: Floats, b: Floats) -> float:
-    width = min(a[0] + a[2], b[0] + b[2]) - max(a[0], b[0])
-    height = min(a[1] + a[3], b[1] + b[3]) - max(a[1], b[1])
-    return float(max(width, 0) * max(height, 0))
+def shared_area(box: Floats, others: Floats) -> Floats:
+    """With one other box, or with each of (others, 4)."""
+    sides = np.minimum(box[:2] + box[2:], others[..., :2] + others[..., 2:]) - np.maximum(
+        box[:2], others[..., :2]
+    )
+    return np.maximum(sides[..., 0], 0) * np.maximum(sides[..., 1], 0)
 
 
-def overlap(a: Floats, b: Floats) -> float:
-    """Intersection over union."""
-    shared = shared_area(a, b)
-    return float(shared / (a[2] * a[3] + b[2] * b[3] - shared + 1e-12))
-
-
-def overlaps(box: Floats, others: Floats) -> Floats:
-    """(others,) the same, for one box against many."""
-    sides = np.minimum(box[:2] + box[2:], others[:, :2] + others[:, 2:]) - np.maximum(box[:2], others[:, :2])
-    shared = sides.clip(min=0).prod(axis=1)
-    ratios: Floats = shared / (box[2:].prod() + others[:, 2:].prod(axis=1) - shared + 1e-12)
-    return ratios
+def overlap(box: Floats, others: Floats) -> Floats:
+    """Intersection over union, with one other box or with each of (others, 4)."""
+    shared = shared_area(box, others)
+    return shared / (box[2] * box[3] + others[..., 2] * others[..., 3] - shared + 1e-12)
 
 
 def square_around(box: Floats, margin: float) -> Floats:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any, cast
 
 import av
 from av import VideoCodecContext, VideoFrame
+from av.packet import PacketSideData, packet_sidedata_type_from_literal
 
 from castlist_core.media.picture import Picture
 from castlist_core.records.footage import Clip, Codec
@@ -30,11 +32,15 @@ class Decoder:
         self._context = context
 
     def decode(
-        self, number: int, content: bytes, *, keyframe: bool, skippable: bool = False
+        self, number: int, content: bytes, palette: bytes | None, *, keyframe: bool, skippable: bool = False
     ) -> list[VideoFrame]:
         packet: av.Packet[Any] = av.Packet(len(content))
         packet.update(content)  # unlike Packet(content), this has the padding that decoders read into
         packet.pts, packet.is_keyframe = number, keyframe
+        if palette:
+            colours = PacketSideData(packet_sidedata_type_from_literal("palette"), len(palette))  # type: ignore[call-arg]
+            colours.update(palette)
+            packet.set_sidedata(colours)
         self._context.skip_frame = "NONREF" if skippable else "DEFAULT"
         return self._frames(packet)
 
@@ -58,8 +64,8 @@ def pictures_of(clip: Clip) -> Iterator[tuple[float, Picture]]:
 
 def _frames_of(clip: Clip) -> Iterator[VideoFrame]:
     decoder = Decoder(clip.codec)
-    for number, content in enumerate(clip.packets):
+    for number, (content, palette) in enumerate(zip_longest(clip.packets, clip.palettes)):
         yield from decoder.decode(
-            number, content, keyframe=clip.keyframes[number], skippable=clip.skippable[number]
+            number, content, palette, keyframe=clip.keyframes[number], skippable=clip.skippable[number]
         )
     yield from decoder.flush()

@@ -62,6 +62,11 @@ class Picture:
         )
 
 
+def quarter_turns(frame: VideoFrame) -> int:
+    """Anticlockwise, from the frame as it is decoded to the picture as it is displayed."""
+    return round(frame.rotation / 90) % 4
+
+
 def one_field(frame: VideoFrame) -> slice:
     """The rows to use. Interlaced fields are two moments: they comb what moves, and a cut may part them."""
     return slice(1, None, 2) if frame.interlaced_frame else slice(None)

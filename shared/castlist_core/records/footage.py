@@ -48,6 +48,8 @@ class Clip(Stored):
     """(packets,) seconds at which each is shown; NaN for those that are not to be looked at."""
     skippable: Flags
     """(packets,) holds a whole frame that is not looked at, and matters only as a reference."""
+    palettes: tuple[bytes | None, ...] = ()
+    """For each packet, if the container and not the packets holds the colours."""
 
 
 class SpeechActivity(Record):

@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from castlist_core.keys import RunKeys
 from castlist_core.records.base import Record, Span
-from castlist_core.records.runs import Episode, Meta
+from castlist_core.records.runs import Episode, Meta, Run
 from castlist_core.records.text import Alignment, CastMember, Scene, Turn
 from castlist_core.settings import Pack
+from castlist_core.store import Store
 
 Box = tuple[float, float, float, float, float]
 """Time in seconds, then x, y, width and height as fractions of the displayed picture."""
@@ -83,3 +85,8 @@ class Result(Episode):
     turns: tuple[Turn, ...]
     tracks: tuple[NamedTrack, ...]
     """In order of their start."""
+
+
+def result_of(store: Store, run: Run) -> Result:
+    """Raises MissingObject if the run has none."""
+    return Result.model_validate_json(store.get(RunKeys.of(run).result))
