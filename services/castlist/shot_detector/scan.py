@@ -132,5 +132,5 @@ class Scanner:
 
     def _is_torn(self) -> bool:
         """A transport stream states no length, but one that is whole ends with a whole packet."""
-        size = self._container.size
+        size = self._container.size or 0
         return self._container.format.name == "mpegts" and all(size % packet for packet in _TS_PACKET_BYTES)
