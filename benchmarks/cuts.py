@@ -11,15 +11,22 @@ from benchmarks.splicing import RATE, Boundary, splice, unbroken_stretches
 from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.scan import Scanner
 from castlist_core.media.source import open_source
+from castlist_core.methods import RECIPES
 from castlist_core.models.folder import ModelFolder
-from castlist_core.settings import PICTURE
+from castlist_core.settings import PICTURE, Method
 
 _ENCODINGS = {"keyframes at cuts": {}, "a keyframe every 2 s": {"x264-params": "keyint=50:scenecut=0"}}
 
 
 def our_cuts(video: Path) -> list[int]:
     with video.open("rb") as file, open_source(file, video.name) as container:
-        scanner = Scanner(container, video.name, Listener(container, ModelFolder(MODELS), None), PICTURE)
+        scanner = Scanner(
+            container,
+            video.name,
+            Listener(container, ModelFolder(MODELS), None),
+            PICTURE.segments,
+            RECIPES[Method.JOINT],
+        )
         for _ in scanner.read():
             pass
         return [round(shot.start * RATE) for shot in scanner.scan().shots[1:]]

@@ -50,6 +50,8 @@ class Episode:
                     boxes=np.tile([0.25 * place, 0.2, 0.15, 0.3], (_LOOKS, 1)),
                     score=score,
                     backdrops=np.array([backdrop, backdrop]),
+                    views=np.zeros(1, int),
+                    clothes=(),
                     faces=self._face(person, quality)[None],
                     quality=np.array([quality], np.float32),
                     clothing=clothing / clothing.sum(),

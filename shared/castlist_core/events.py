@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import Record, pack, unpack_map, validate
 from castlist_core.records.runs import Episode, Failure, Id, Meta, Run, Segment, Text
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Method, Pack, Service
 
 
 class Topic(StrEnum):
@@ -75,6 +75,11 @@ class EpisodeSubmitted(Episode, Event):
     """For subtitles that count frames. By default, the video's."""
     pack: Pack | None = None
     """By default, the gateway's."""
+    method: Method = Method.JOINT
+    landmarks: Upload | None = None
+    """A file of `castlist train-landmarks`, for the methods of the two papers."""
+    min_confidence: float = Field(default=0, ge=0, le=1)
+    """A name with less is withheld."""
     meta: Meta = Field(default_factory=dict)
     """Comes back in every result and event."""
     notes: tuple[Text, ...] = Field(default=(), max_length=16)

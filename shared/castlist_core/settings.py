@@ -10,6 +10,8 @@ from enum import StrEnum
 
 MAX_TEXT_BYTES = 8 * 2**20
 """About thirty times a feature film's screenplay. Anything larger is the wrong file."""
+MAX_LANDMARKS_BYTES = 64 * 2**20
+"""Three times the largest landmark finder that castlist trains."""
 
 
 class Service(StrEnum):
@@ -27,6 +29,17 @@ class Pack(StrEnum):
 
     STANDARD = "standard"
     BASIC = "basic"
+
+
+class Method(StrEnum):
+    """castlist's own, the two published systems, and the two baselines of Everingham et al."""
+
+    JOINT = "joint"
+    EVERINGHAM = "everingham"
+    EVERINGHAM_SVM = "everingham-svm"
+    MARTER = "marter"
+    SUBTITLES_ONLY = "subtitles-only"
+    PRIOR = "prior"
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,15 @@ class SegmentSettings:
 
 
 @dataclass(frozen=True)
-class TrackerSettings:
+class CropSettings:
+    crop_margin: float = 1.6
+    """A crop's side over the face's longer side: the mesh's 1.35, and room for drift."""
+    crop_pixels: int = 192
+    """The largest crop, at which the face is as large as SFace takes it."""
+
+
+@dataclass(frozen=True)
+class TrackerSettings(CropSettings):
     detect_every: int = 3
     """Looks from one detection to the next. KLT points carry the faces between them."""
     detect_every_still: int = 6
@@ -97,10 +118,6 @@ class TrackerSettings:
     """A detection this much larger or smaller than the face is someone passing in front or behind."""
     max_coast_seconds: float = 1.5
     """How long the points alone may carry a face."""
-    crop_margin: float = 1.6
-    """A crop's side over the face's longer side: the mesh's 1.35, and room for drift."""
-    crop_pixels: int = 192
-    """The largest crop, at which the face is as large as SFace takes it."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from castlist_core.models.folder import ReadyModels, ready_models
 from castlist_core.records.runs import Run
 from castlist_core.results.report import render_report
 from castlist_core.results.result import Result
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Method, Pack, Service
 from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
 from castlist_core.store.identity import fingerprint
@@ -46,6 +46,9 @@ class Job:
     meta: Mapping[str, str] = field(default_factory=dict)
     pack: Pack | None = None
     """By default standard, or basic where the hub cannot be reached."""
+    method: Method = Method.JOINT
+    landmarks: Path | None = None
+    min_confidence: float = 0.0
     models: Path | None = None
     workers: int | None = None
     """By default, one for each core."""
@@ -54,7 +57,13 @@ class Job:
     @property
     def files(self) -> dict[str, Path]:
         """The user's files, by their keys in the store."""
-        given = {"video": self.video, "subtitles": self.subtitles, "script": self.script, "cast": self.cast}
+        given = {
+            "video": self.video,
+            "subtitles": self.subtitles,
+            "script": self.script,
+            "cast": self.cast,
+            "landmarks": self.landmarks,
+        }
         return {f"{INPUTS}{role}": path for role, path in given.items() if path}
 
 
@@ -146,6 +155,9 @@ def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
             language=job.language,
             fps=job.fps,
             pack=models.pack,
+            method=job.method,
+            landmarks=uploads.get("landmarks"),
+            min_confidence=job.min_confidence,
             meta=dict(job.meta),
             notes=(*job.notes, models.note) if models.note else job.notes,
         )

@@ -10,7 +10,7 @@ from castlist.cli import operating, options, submitting
 from castlist.cli.options import parse_meta
 from castlist.cli.statuses import FAILED, REFUSED, exit_as
 from castlist_core.errors import CastlistError, ModelUnavailable, RefusedInput
-from castlist_core.settings import Pack
+from castlist_core.settings import Method, Pack
 
 app = typer.Typer(
     help="Put character names on the faces in TV and film, from subtitles and a script.",
@@ -34,6 +34,9 @@ def name(
     cast: options.Cast = None,
     language: options.Language = None,
     fps: options.Fps = None,
+    method: options.NamingMethod = Method.JOINT,
+    landmarks: options.Landmarks = None,
+    min_confidence: options.MinConfidence = 0,
     pack: options.ModelPack = None,
     models: options.Models = None,
     workers: options.Workers = None,
@@ -54,6 +57,9 @@ def name(
         language=language,
         fps=fps,
         pack=pack,
+        method=method,
+        landmarks=landmarks,
+        min_confidence=min_confidence,
         models=models,
         workers=workers,
         series=series,

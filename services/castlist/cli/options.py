@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from castlist_core.settings import Pack
+from castlist_core.settings import Method, Pack
 
 Out = Annotated[Path, typer.Option(help="The folder for the results.")]
 Script = Annotated[
@@ -24,6 +24,11 @@ ModelPack = Annotated[
         envvar="CASTLIST_PACK", help="Default: standard, or basic if the model hub cannot be reached."
     ),
 ]
+NamingMethod = Annotated[Method, typer.Option(envvar="CASTLIST_METHOD", help="castlist's own, or a paper's.")]
+Landmarks = Annotated[
+    Path | None, typer.Option(readable=False, help="A file of train-landmarks, for the papers' methods.")
+]
+MinConfidence = Annotated[float, typer.Option(min=0, max=1, help="Withhold a name that has less.")]
 Models = Annotated[
     Path | None, typer.Option(envvar="CASTLIST_MODELS", help="A folder of models. Default: the user's cache.")
 ]

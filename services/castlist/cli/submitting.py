@@ -11,7 +11,7 @@ import typer
 from castlist.cli import options
 from castlist.cli.statuses import exit_as
 from castlist_core.errors import RefusedInput, RunFailed
-from castlist_core.settings import Pack
+from castlist_core.settings import Method, Pack
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -42,6 +42,9 @@ def submit(
     episode: options.Episode = None,
     meta: options.Meta = None,
     pack: Annotated[Pack | None, typer.Option(envvar="CASTLIST_PACK", help="Default: the gateway's.")] = None,
+    method: options.NamingMethod = Method.JOINT,
+    landmarks: options.Landmarks = None,
+    min_confidence: options.MinConfidence = 0,
     wait: Annotated[bool, typer.Option("--wait", help="Stay until the run ends.")] = False,
     out: Annotated[Path | None, typer.Option(help="Wait, and save the results in this folder.")] = None,
     gateway: Gateway = _DEFAULT_GATEWAY,
@@ -53,7 +56,7 @@ def submit(
     from castlist.gateway.bodies import Submission
     from castlist_core.events import Upload
 
-    given = {"video": video, "subtitles": subtitles, "script": script, "cast": cast}
+    given = {"video": video, "subtitles": subtitles, "script": script, "cast": cast, "landmarks": landmarks}
     files = {role: path for role, path in given.items() if path}
     for path in files.values():
         check_readable(path)
@@ -68,6 +71,8 @@ def submit(
             language=language,
             fps=fps,
             pack=pack,
+            method=method,
+            min_confidence=min_confidence,
             meta=options.parse_meta(meta),
         )
     with _client(gateway, _WAITING_PATIENCE_SECONDS if wait or out else _PATIENCE_SECONDS) as client:

@@ -7,7 +7,7 @@ from castlist_core.media.boxes import square_around
 from castlist_core.media.jpeg import to_jpeg
 from castlist_core.media.picture import Picture, even
 from castlist_core.records.arrays import Floats, Image
-from castlist_core.settings import TrackerSettings
+from castlist_core.settings import CropSettings
 
 _TORSO = np.array([-0.4, 1.25, 1.8, 1.0])  # a box, in face widths and heights from the face's corner
 _TORSO_PIXELS = 48
@@ -15,7 +15,7 @@ _MIN_TORSO_SEEN = 0.25  # of its height
 _STILL_PIXELS = 480
 
 
-def face_crop(picture: Picture, box: Floats, settings: TrackerSettings, *, colour: bool) -> bytes:
+def face_crop(picture: Picture, box: Floats, settings: CropSettings, *, colour: bool) -> bytes:
     """Between detections only the lips are measured, and they need no colour."""
     cut_out = picture.colour if colour else picture.grey
     return to_jpeg(

@@ -8,32 +8,20 @@ import numpy as np
 from castlist.face_tracker.crops import backdrop, face_crop, torso_crop
 from castlist.face_tracker.detection import Detection, FaceDetector
 from castlist.face_tracker.klt import Points
+from castlist.face_tracker.looks import Followed, Look
 from castlist.face_tracker.schedule import Schedule
 from castlist_core.media.picture import Picture
-from castlist_core.records.arrays import Floats, Image
+from castlist_core.records.arrays import Image
 from castlist_core.settings import TrackerSettings
 
 _TORSO_EVERY = 4  # detections
 
 
-@dataclass(frozen=True)
-class Look:
-    time: float
-    box: Floats
-    """(4,) displayed pixels."""
-    crop: bytes
-    detection: Detection | None
-
-
 @dataclass
-class Face:
+class Face(Followed):
     """A track in the making."""
 
     points: Points
-    looks: list[Look] = field(default_factory=list)
-    torsos: list[bytes] = field(default_factory=list)
-    backdrops: list[Image] = field(default_factory=list)
-    """The whole picture at its first detection, and at its latest."""
     scores: list[float] = field(default_factory=list)
     detected_at: float = 0.0
     vouched: int = 0
@@ -45,7 +33,11 @@ class Face:
 
 
 def follow_faces(
-    pictures: Iterable[tuple[float, Picture]], detector: FaceDetector, settings: TrackerSettings
+    pictures: Iterable[tuple[float, Picture]],
+    detector: FaceDetector,
+    settings: TrackerSettings,
+    *,
+    torsos: bool = True,
 ) -> list[Face]:
     """The faces of one shot, in order of appearance."""
     faces: list[Face] = []
@@ -71,6 +63,8 @@ def follow_faces(
                     active.append(Face(Points.on(detection.box)))
                     faces.append(active[-1])
         for index, face in enumerate(active):
+            if torsos and index in links and len(face.scores) % _TORSO_EVERY == 0:
+                face.torsos += filter(None, [torso_crop(picture, links[index].box)])
             _record(face, time, picture, links.get(index), view, settings)
         active = [face for face in active if time - face.detected_at < settings.max_coast_seconds]
         before = picture
@@ -111,8 +105,6 @@ def _record(
     settings: TrackerSettings,
 ) -> None:
     if detection:
-        if len(face.scores) % _TORSO_EVERY == 0 and (torso := torso_crop(picture, detection.box)):
-            face.torsos.append(torso)
         face.backdrops[1:] = [view]
         face.scores.append(detection.score)
         face.points, face.detected_at, face.missed, face.lost = Points.on(detection.box), time, False, False

@@ -1,7 +1,7 @@
 """The face-tracker's handler."""
 
 import bisect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 import numpy as np
@@ -9,17 +9,20 @@ import numpy as np
 from castlist.face_tracker.blazeface import BlazeFace
 from castlist.face_tracker.crops import still
 from castlist.face_tracker.detection import FaceDetector
-from castlist.face_tracker.following import Face, Look, follow_faces
+from castlist.face_tracker.following import follow_faces
+from castlist.face_tracker.looks import Followed, Look
 from castlist.face_tracker.yunet import YuNet
 from castlist_core.events import FacesTracked, SegmentCut
 from castlist_core.keys import PictureKeys
 from castlist_core.media.boxes import square_around
 from castlist_core.media.clip import pictures_of
+from castlist_core.media.picture import Picture
+from castlist_core.methods import Recipe
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.arrays import Floats
 from castlist_core.records.faces import Crops, Track, TrackCrops, Tracks
 from castlist_core.records.footage import Clip, Display
-from castlist_core.settings import PICTURE, Pack
+from castlist_core.settings import PICTURE, Pack, TrackerSettings
 from castlist_core.store import Store
 
 
@@ -32,18 +35,28 @@ def track_faces(event: SegmentCut, store: Store, models: ModelFolder) -> Iterato
             YuNet(models) if event.run.inputs.pack is Pack.STANDARD else BlazeFace(models)
         )
         ends = [shot.end for shot in clip.shots]
-        faces: list[Face] = []
+        faces: list[Followed] = []
         for shot, pictures in groupby(pictures_of(clip), lambda look: bisect.bisect(ends, look[0])):
             first = next(pictures)
             store.put(keys.still(index, shot), still(first[1]))
-            faces += follow_faces(chain([first], pictures), detector, PICTURE.tracker)  # noqa: B031
+            faces += _faces_of_shot(chain([first], pictures), detector, event.run.inputs.recipe)  # noqa: B031
         tracks = (_track(f"{index:04}-{number:03}", face, clip.display) for number, face in enumerate(faces))
         store.write(keys.tracks[index], Tracks(tracks=tuple(tracks)))
         store.write(keys.crops[index], Crops(tracks=tuple(map(_crops, faces))))
     yield FacesTracked(run=event.run, segment=event.segment)
 
 
-def _track(name: str, face: Face, display: Display) -> Track:
+def _faces_of_shot(
+    pictures: Iterable[tuple[float, Picture]], detector: FaceDetector, recipe: Recipe
+) -> Iterable[Followed]:
+    if isinstance(recipe.tracker, TrackerSettings):
+        return follow_faces(pictures, detector, recipe.tracker, torsos=recipe.describes_clothing)
+    from castlist.face_tracker.agreement import cluster_faces  # here, so that the default never loads scipy
+
+    return cluster_faces(pictures, detector, recipe.tracker, described=recipe.descriptor is not None)
+
+
+def _track(name: str, face: Followed, display: Display) -> Track:
     boxes = np.array([look.box for look in face.looks]) / ([display.width, display.height] * 2)
     return Track(
         id=name,
@@ -54,7 +67,7 @@ def _track(name: str, face: Face, display: Display) -> Track:
     )
 
 
-def _crops(face: Face) -> TrackCrops:
+def _crops(face: Followed) -> TrackCrops:
     return TrackCrops(
         faces=tuple(look.crop for look in face.looks),
         pixels=np.array([look.box[2:].max() for look in face.looks], np.float32),

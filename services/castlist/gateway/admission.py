@@ -5,10 +5,11 @@ from pathlib import PurePosixPath
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import INPUTS, EpisodeKeys, digest
+from castlist_core.methods import RECIPES
 from castlist_core.models.catalogue import PACKS
 from castlist_core.records.base import pack
 from castlist_core.records.runs import Input, Inputs, Receipt, Run
-from castlist_core.settings import MAX_TEXT_BYTES, PICTURE, Pack
+from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, PICTURE, Pack
 from castlist_core.store import Store
 from castlist_core.store.identity import identify, input_info
 from castlist_core.store.log import failures_of, newest_run
@@ -65,27 +66,38 @@ def _append(run: Run, store: Store) -> bool:
 def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:
     name = _checked_name(submitted.video)
     video = Input(key=submitted.video.key, name=name, identity=identify(store, submitted.video.key, name))
-    keys = EpisodeKeys.of(submitted)
-    models = [file.sha256 for file in PACKS[model_pack]]
+
+    def kept(upload: Upload | None, limit: int = MAX_TEXT_BYTES, kind: str = "text") -> Input | None:
+        return _kept(upload, EpisodeKeys.of(submitted), store, limit, kind) if upload else None
+
+    recipe, models = RECIPES[submitted.method], [file.sha256 for file in PACKS[model_pack]]
+    if landmarks := kept(submitted.landmarks, MAX_LANDMARKS_BYTES, "a landmark finder"):
+        from castlist_core.records.finders import read_finder  # here, since it loads numpy
+
+        read_finder(landmarks.name, store.get(landmarks.key), submitted.method)
+    picture = (video.identity, submitted.language, PICTURE, recipe, landmarks and landmarks.identity, models)
     return Inputs(
         video=video,
-        subtitles=_kept_text(submitted.subtitles, keys, store) if submitted.subtitles else None,
-        script=_kept_text(submitted.script, keys, store) if submitted.script else None,
-        cast=_kept_text(submitted.cast, keys, store) if submitted.cast else None,
+        subtitles=kept(submitted.subtitles),
+        script=kept(submitted.script),
+        cast=kept(submitted.cast),
         language=submitted.language,
         fps=submitted.fps,
         pack=model_pack,
-        picture=digest(repr((video.identity, submitted.language, PICTURE, models)).encode()),
+        method=submitted.method,
+        landmarks=landmarks,
+        min_confidence=submitted.min_confidence,
+        picture=digest(repr(picture).encode()),
         meta=submitted.meta,
         notes=submitted.notes,
     )
 
 
-def _kept_text(upload: Upload, keys: EpisodeKeys, store: Store) -> Input:
+def _kept(upload: Upload, keys: EpisodeKeys, store: Store, limit: int, kind: str) -> Input:
     """The run's own copy, so that the producer may replace the file at once."""
     name = _checked_name(upload)
-    if input_info(store, upload.key, name).size > MAX_TEXT_BYTES:
-        raise RefusedInput(name, f"larger than the {MAX_TEXT_BYTES // 2**20} MiB allowed for text")
+    if input_info(store, upload.key, name).size > limit:
+        raise RefusedInput(name, f"larger than the {limit // 2**20} MiB allowed for {kind}")
     content = store.get(upload.key)
     identity = digest(content)
     store.put(keys.text_input(identity), content)

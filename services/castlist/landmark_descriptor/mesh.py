@@ -10,7 +10,12 @@ from castlist_core.records.arrays import Floats, Image
 
 _SIDE = 192
 _MARGIN = 1.35  # the model's square, in faces
-_VERTICES = [33, 133, 362, 263, 98, 1, 327, 61, 291]  # in the order of Landmark
+_JAW = [162, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 288, 323, 454, 389]
+_BROWS = [71, 63, 105, 66, 107, 336, 296, 334, 293, 301]
+_NOSE = [168, 197, 5, 1, 98, 97, 2, 326, 327]
+_EYES = [33, 160, 158, 133, 153, 144, 362, 385, 387, 263, 373, 380]
+_LIPS = [61, 39, 37, 0, 267, 269, 291, 405, 314, 17, 84, 181, 78, 82, 13, 312, 308, 317, 14, 87]
+_VERTICES = np.array([*_JAW, *_BROWS, *_NOSE, *_EYES, *_LIPS])  # the nearest to the 68 points of 300-W
 
 
 class FaceMesh:
@@ -20,7 +25,7 @@ class FaceMesh:
         self._lock = np.log(lock / (1 - lock))
 
     def landmarks(self, crop: Image) -> Floats:
-        """(Landmark, 2) as fractions of an RGB crop; NaN if the mesh does not lock."""
+        """(68, 2) as fractions of an RGB crop; NaN if the mesh does not lock."""
         side = len(crop)
         border = round(side * self._border)
         inner = cv2.resize(crop[border : side - border, border : side - border], (_SIDE, _SIDE))

@@ -25,6 +25,14 @@ class Answer:
     """The turns that it was seen to speak."""
     match: int | None = None
     """Otherwise, the track that it looks most like among those of its name that were."""
+    exemplar: str | None = None
+    """By the papers' methods, the name of which it is an exemplar."""
+
+    def withheld_under(self, confidence: float) -> "Answer":
+        if self.name is None or self.confidence >= confidence:
+            return self
+        runners_up = ((self.name, self.confidence), *self.runners_up)[:_RUNNERS_UP]
+        return Answer(None, 1 - self.confidence, runners_up, self.group, exemplar=self.exemplar)
 
 
 def answers_from(
@@ -49,6 +57,19 @@ def answers_from(
             match = exemplars[row.argmax()] if exemplars and track not in spoken else None
             answers[track] = replace(answers[track], lines=tuple(spoken.get(track, ())), match=match)
     return answers
+
+
+def best_names(scores: Floats, names: Sequence[str], exemplars: Sequence[str | None]) -> list[Answer]:
+    """Each track's best name, as the papers give it. `scores` is (tracks, names), from 0 to 1."""
+    answers = (
+        _answer(row, int(row.argmax()) if row.any() else None, track, names)
+        for track, row in enumerate(scores)
+    )
+    return [
+        # With no score at all, nothing is known: not even that the face is none of the characters.
+        replace(answer, exemplar=exemplar, confidence=answer.confidence if answer.name else 0.0)
+        for answer, exemplar in zip(answers, exemplars, strict=True)
+    ]
 
 
 def _choices(probabilities: Floats, rivals: Sequence[Sequence[int]], threshold: float) -> list[int | None]:

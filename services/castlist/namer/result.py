@@ -16,7 +16,6 @@ from castlist_core.records.text import AlignedText
 from castlist_core.results.result import Candidate, Character, NamedTrack, Reasons, Result, Video
 from castlist_core.settings import PICTURE
 
-_LOOK_SECONDS = 1 / PICTURE.segments.looks_per_second
 _MIN_SPEAKING_LOOKS = 3
 
 
@@ -31,7 +30,8 @@ def assemble(
     ids = [sighting.id for sighting, _ in answers]
     strangers = dict.fromkeys(answer.group for _, answer in answers if answer.name is None)
     labels = {group: f"unknown-{number}" for number, group in enumerate(strangers, 1)}
-    tracks = tuple(_track(*answered, scan, keys, ids, labels) for answered in answers)
+    rate = scan.frame_rate if run.inputs.recipe.looks_at_every_frame else PICTURE.segments.looks_per_second
+    tracks = tuple(_track(*answered, scan, 1 / rate, keys, ids, labels) for answered in answers)
     lost = [failure.segment for failure in failures if failure.segment]
     missing = merged([*scan.damaged, *lost])
     notes = [*run.inputs.notes, *text.notes]
@@ -50,6 +50,7 @@ def assemble(
         revision=run.revision,
         meta=run.inputs.meta,
         pack=run.inputs.pack,
+        method=run.inputs.method,
         notes=tuple(notes),
         video=Video(
             name=run.inputs.video.name,
@@ -72,11 +73,12 @@ def _track(
     sighting: Sighting,
     answer: Answer,
     scan: Scan,
+    look_seconds: float,
     keys: PictureKeys,
     ids: Sequence[str],
     strangers: Mapping[int, str],
 ) -> NamedTrack:
-    ends = np.minimum(sighting.times + _LOOK_SECONDS, scan.shots[sighting.shot].end).round(3)
+    ends = np.minimum(sighting.times + look_seconds, scan.shots[sighting.shot].end).round(3)
     times = sighting.times.round(3)
     corners = np.column_stack([sighting.boxes[:, :2], sighting.boxes[:, :2] + sighting.boxes[:, 2:]])
     corners = corners.astype(float).clip(0, 1)
@@ -93,7 +95,11 @@ def _track(
         ),
         boxes=np.column_stack([times, boxes]).tolist(),
         unknown=strangers[answer.group] if answer.name is None else None,
-        evidence=Reasons(turns=answer.lines, matches=None if answer.match is None else ids[answer.match]),
+        evidence=Reasons(
+            turns=answer.lines,
+            matches=None if answer.match is None else ids[answer.match],
+            exemplar=answer.exemplar,
+        ),
         runners_up=tuple(
             Candidate(name=name, confidence=round(chance, 3)) for name, chance in answer.runners_up
         ),

@@ -90,6 +90,22 @@ class NamingSettings:
     """The probability that a name needs. Above a half, since a wrong name is worse than none."""
 
 
+@dataclass(frozen=True)
+class EveringhamSettings:
+    """The paper gives no values: it tuned them coarsely on one episode, and so are these."""
+
+    face_sigma: float = 0.35
+    """Descriptors have unit length, so two are at most 2 apart."""
+    clothing_sigma: float = 0.7
+    """Two histograms are at most 1 apart."""
+    unseen_clothing: float = 0.6
+    """The distance that is taken where a torso is out of the picture: the usual one between two shots."""
+    svm_weight: float = 1.0
+    """The cost of an exemplar on the wrong side. It is low, since some exemplars are wrong."""
+
+
+EVERINGHAM = EveringhamSettings()
+
 NAMING = {
     Pack.STANDARD: NamingSettings(
         FaceSettings(

@@ -9,7 +9,7 @@ import numpy as np
 from castlist_core.media.boxes import overlap
 from castlist_core.records.arrays import Floats, Image, Integers
 from castlist_core.records.base import Span
-from castlist_core.records.faces import Description, Speaking, Track
+from castlist_core.records.faces import Description, Histograms, Speaking, Track
 
 _SEAM_SECONDS = 0.45  # a track may stop a detection short of its segment's end
 _SEAM_OVERLAP = 0.3
@@ -26,9 +26,12 @@ class Sighting:
     score: float
     """The detector's best."""
     backdrops: Image
+    views: Integers
     faces: Floats
     quality: Floats
     clothing: Floats | None
+    clothes: tuple[Histograms, ...]
+    """Those of each piece, in turn."""
     odds: Floats
     states: Integers
 
@@ -72,9 +75,11 @@ def _piece(track: Track, description: Description, speaking: Speaking, shot: int
         boxes=track.boxes,
         score=float(track.scores.max()),
         backdrops=track.backdrops,
+        views=description.views,
         faces=description.faces,
         quality=description.quality,
         clothing=description.clothing,
+        clothes=(description.clothes,) if description.clothes else (),
         odds=speaking.odds,
         states=speaking.states,
     )
@@ -93,9 +98,11 @@ def _joined(a: Sighting, b: Sighting) -> Sighting:
         boxes=np.concatenate([a.boxes, b.boxes]),
         score=max(a.score, b.score),
         backdrops=np.array([a.backdrops[0], b.backdrops[1]]),
+        views=np.concatenate([a.views, len(a.times) + b.views]),
         faces=np.concatenate([a.faces, b.faces]),
         quality=np.concatenate([a.quality, b.quality]),
         clothing=b.clothing if a.clothing is None else a.clothing,
+        clothes=a.clothes + b.clothes,
         odds=np.concatenate([a.odds, b.odds]),
         states=np.concatenate([a.states, b.states]),
     )

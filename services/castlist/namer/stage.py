@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from castlist.namer.joint import name_jointly
+from castlist.namer.methods import name_tracks
 from castlist.namer.publishing import publish_names
 from castlist.namer.result import assemble
-from castlist.namer.settings import NAMING
 from castlist.namer.sightings import Sighting, sightings_of
 from castlist_core.events import Event, RunEvent, StageFailed
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
@@ -47,7 +46,7 @@ def _name(run: Run, store: Store) -> Result | None:
         return None
     text = store.read(RunKeys.of(run).text, AlignedText)
     sightings = read_sightings(store, keys, scan, done)
-    answers = name_jointly(sightings, text, scan.speech, NAMING[run.inputs.pack])
+    answers = name_tracks(sightings, text, scan, run.inputs)
     return assemble(run, scan, text, list(zip(sightings, answers, strict=True)), failures)
 
 

@@ -19,7 +19,8 @@ from castlist_core.settings import SegmentSettings
 class ClipCutter:
     """Copies the source's packets. Where keyframes are too far apart, it encodes the looks as JPEG."""
 
-    def __init__(self, reel: Reel, codec: Codec, settings: SegmentSettings) -> None:
+    def __init__(self, reel: Reel, codec: Codec, settings: SegmentSettings, *, every_frame: bool) -> None:
+        self._every_frame = every_frame
         self._reel = reel
         self._codec = codec
         self._settings = settings
@@ -59,6 +60,8 @@ class ClipCutter:
         shown = sorted(
             (coded for coded in self._reel.held if coded.time is not None), key=lambda c: c.time or 0
         )
+        if self._every_frame:
+            return [coded for coded in shown if shots[0].start <= (coded.time or 0) < shots[-1].end]
         times = np.array([coded.time for coded in shown])
         return [shown[i] for shot in shots for i in looks_in(shot, times, self._settings.looks_per_second)]
 

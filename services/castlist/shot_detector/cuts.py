@@ -57,17 +57,20 @@ class CutFinder:
         self._blend: tuple[float, float] | None = None  # the residual and time of a dissolve's best frame yet
         self._blend_seen = -math.inf
         self.cuts: list[float] = []
-        """The time of the first frame of each shot after the first."""
         self.settled = 0.0
-        """No cut will be added before this time."""
 
-    def add(self, time: float, picture: Image) -> None:
-        change = distance(self._frames[-1].thumbnail, picture) if self._frames else 0.0
+    def sample(self, frame: VideoFrame) -> Image:
+        return thumbnail(frame)
+
+    def differ(self, a: Image, b: Image) -> bool:
+        """Whether a cut may lie between two samples."""
+        return distance(a, b) > 2 * self._settings.min_distance
+
+    def add(self, time: float, sample: Image) -> None:
+        change = distance(self._frames[-1].thumbnail, sample) if self._frames else 0.0
         interval = max(time - self._frames[-1].time, 1e-3) if self._frames else 1.0
-        deviation = cv2.meanStdDev(picture[_INSIDE])[1].item()
-        self._frames.append(
-            _Seen(time, picture, change, interval, deviation < self._settings.blank_deviation)
-        )
+        deviation = cv2.meanStdDev(sample[_INSIDE])[1].item()
+        self._frames.append(_Seen(time, sample, change, interval, deviation < self._settings.blank_deviation))
         if len(self._frames) - self._next > self._reach:
             self._judge_next()
 

@@ -9,15 +9,15 @@ from typing import NamedTuple, cast
 
 import av
 
+from castlist.shot_detector.boundaries import ShotFinder
 from castlist.shot_detector.clock import StreamClock
-from castlist.shot_detector.cuts import distance, thumbnail
+from castlist.shot_detector.cuts import CutFinder
 from castlist.shot_detector.skipping import Skipper
 from castlist_core.media.picture import quarter_turns
 from castlist_core.media.source import frame_rate_of
 from castlist_core.records.arrays import Image
 from castlist_core.records.base import Span
 from castlist_core.records.footage import Display
-from castlist_core.settings import CutSettings
 
 _HOLE_SECONDS = 1.0  # no picture for this long may be lost footage
 _INTRA_SECONDS = 0.075  # between the decoded frames of an intra-only codec, at least
@@ -44,15 +44,17 @@ class Coded:
 class Shown(NamedTuple):
     start: float
     """The time at which a shot would begin, if this were its first decoded frame."""
-    thumbnail: Image
+    sample: Image
 
 
 class Reel:
     """Decodes the packets that matter, once, and holds them until they are let go."""
 
-    def __init__(self, stream: av.VideoStream, settings: CutSettings) -> None:
+    def __init__(self, stream: av.VideoStream, finder: ShotFinder) -> None:
         self._stream = stream
-        self._settings = settings
+        self._sample = finder.sample
+        # The papers' finders compare every frame with the one before.
+        self._differ = finder.differ if isinstance(finder, CutFinder) else None
         self.frame_rate = frame_rate_of(stream)
         self.clock = StreamClock(stream, 1 / self.frame_rate)
         stream.codec_context.thread_count = 1
@@ -86,22 +88,22 @@ class Reel:
         self.held.append(coded)
         packet.pts, packet.dts = self._count, None
         self._count += 1
-        if self._intra_only:
+        if self._intra_only and self._differ:
             self._passed.append((coded, packet))
             return self._catch_up() if self._is_due(coded) else iter(())
-        if self._stamps is None:
-            coded.skipped = self._skipper.may_skip(stamp, packet.size, keyframe=packet.is_keyframe)
-            self._stream.codec_context.skip_frame = "NONREF" if coded.skipped else "DEFAULT"
-        else:
+        if self._stamps is not None:
             heapq.heappush(self._stamps, stamp)
             if len(self._stamps) > _MAX_REORDER:
                 heapq.heappop(self._stamps)
-        return map(self._show, self._thumbnails(coded, packet))
+        elif self._differ:
+            coded.skipped = self._skipper.may_skip(stamp, packet.size, keyframe=packet.is_keyframe)
+            self._stream.codec_context.skip_frame = "NONREF" if coded.skipped else "DEFAULT"
+        return map(self._show, self._samples(coded, packet))
 
     def finish(self) -> Iterator[Shown]:
         if self._passed:
             yield from self._catch_up()
-        yield from map(self._show, self._thumbnails(None, None))
+        yield from map(self._show, self._samples(None, None))
         self._recover(self.end)
 
     def let_go(self, before: int) -> None:
@@ -115,16 +117,12 @@ class Reel:
         """Of an intra-only codec, decode the newest packet, and the earlier ones if the picture changed."""
         *earlier, newest = self._passed
         self._passed = []
-        frames = self._thumbnails(*newest)
-        if (
-            not frames
-            or self._last is None
-            or distance(self._last, frames[0][1]) > 2 * self._settings.min_distance
-        ):
-            frames = [frame for passed in earlier for frame in self._thumbnails(*passed)] + frames
+        frames = self._samples(*newest)
+        if not frames or self._last is None or (self._differ and self._differ(self._last, frames[0][1])):
+            frames = [frame for passed in earlier for frame in self._samples(*passed)] + frames
         return map(self._show, frames)
 
-    def _thumbnails(
+    def _samples(
         self, coded: Coded | None, packet: av.Packet[av.VideoStream] | None
     ) -> list[tuple[av.VideoFrame, Image]]:
         if coded and packet:
@@ -135,7 +133,7 @@ class Reel:
         except av.FFmpegError:
             self._spoil(self.end)
             return []
-        return [(f, thumbnail(f)) for f in frames if f.pts is not None and f.pts >= self.held[0].number]
+        return [(f, self._sample(f)) for f in frames if f.pts is not None and f.pts >= self.held[0].number]
 
     def _show(self, decoded: tuple[av.VideoFrame, Image]) -> Shown:
         frame, self._last = decoded

@@ -7,19 +7,23 @@ from dataclasses import dataclass
 import av
 from av.container import InputContainer
 
+from castlist.shot_detector.boundaries import ShotFinder
 from castlist.shot_detector.clips import ClipCutter
 from castlist.shot_detector.cuts import CutFinder
+from castlist.shot_detector.histogram_cuts import HistogramCuts
+from castlist.shot_detector.homography_cuts import HomographyCuts
 from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.reel import Reel, Shown
 from castlist.shot_detector.segments import segment_end
 from castlist_core.errors import RefusedInput
 from castlist_core.media.source import codec_of, packets_of, picture_stream, timecode_of
+from castlist_core.methods import HistogramCutSettings, HomographyCutSettings, Recipe
 from castlist_core.records.base import Span
 from castlist_core.records.captions import Captions
 from castlist_core.records.footage import Clip, Scan, Sound
 from castlist_core.records.runs import Segment
 from castlist_core.records.spans import between, merged
-from castlist_core.settings import PictureSettings
+from castlist_core.settings import CutSettings, SegmentSettings
 
 _SOUND_LAG_SECONDS = 10.0  # FFmpeg interleaves within this; sound that is any later has ended
 _SHORT_SECONDS = 1.0  # a file may end this much before its header says, and be whole
@@ -35,15 +39,22 @@ class Footage:
 
 class Scanner:
     def __init__(
-        self, container: InputContainer, name: str, listener: Listener, settings: PictureSettings
+        self,
+        container: InputContainer,
+        name: str,
+        listener: Listener,
+        settings: SegmentSettings,
+        recipe: Recipe,
     ) -> None:
         self._container = container
         self._name = name
-        self._settings = settings.segments
+        self._settings = settings
         self._picture = picture_stream(container, name)
-        self._reel = Reel(self._picture, settings.cuts)
-        self._finder = CutFinder(settings.cuts)
-        self._cutter = ClipCutter(self._reel, codec_of(self._picture), settings.segments)
+        self._finder = _shot_finder(recipe)
+        self._reel = Reel(self._picture, self._finder)
+        self._cutter = ClipCutter(
+            self._reel, codec_of(self._picture), settings, every_frame=recipe.looks_at_every_frame
+        )
         self._listener, self._sound = listener, listener.sound
         self._segments: list[Segment] = []
         self._last_stamp = 0.0  # where any stream's packets end, on the container's clock
@@ -134,3 +145,13 @@ class Scanner:
         """A transport stream states no length, but one that is whole ends with a whole packet."""
         size = self._container.size or 0
         return self._container.format.name == "mpegts" and all(size % packet for packet in _TS_PACKET_BYTES)
+
+
+def _shot_finder(recipe: Recipe) -> ShotFinder:
+    match recipe.cuts:
+        case CutSettings():
+            return CutFinder(recipe.cuts)
+        case HistogramCutSettings():
+            return HistogramCuts(recipe.cuts)
+        case HomographyCutSettings():
+            return HomographyCuts(recipe.cuts)

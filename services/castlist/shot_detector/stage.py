@@ -8,7 +8,7 @@ from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Run
-from castlist_core.settings import PICTURE
+from castlist_core.settings import PICTURE, SpeakerSettings
 from castlist_core.store import Store
 from castlist_core.store.identity import identify
 
@@ -41,7 +41,8 @@ def _read_source(
     if identify(store, video.key, video.name) != video.identity:
         raise RefusedInput(video.name, "it has changed since it was submitted")
     with store.open(video.key) as file, open_source(file, video.name) as container:
-        scanner = Scanner(container, video.name, Listener(container, models, run.inputs.language), PICTURE)
+        listener = Listener(container, models, run.inputs.language)
+        scanner = Scanner(container, video.name, listener, PICTURE.segments, run.inputs.recipe)
         if run.inputs.script and not run.inputs.subtitles and not container.streams.subtitles:
             raise no_subtitles_for(run.inputs.script.name, video.name)
         for footage in scanner.read():
@@ -49,7 +50,7 @@ def _read_source(
             if keys.speaking[index] in analysed:
                 yield []  # a sign of life
                 continue
-            if footage.sound:
+            if footage.sound and isinstance(run.inputs.recipe.speaker, SpeakerSettings):
                 store.write(keys.sounds[index], footage.sound)
             store.write(keys.clips[index], footage.clip)
             yield SegmentCut(run=run, segment=footage.segment, expected_seconds=scanner.expected_seconds)

@@ -16,3 +16,7 @@ def from_jpeg(jpeg: bytes, mode: int = cv2.IMREAD_COLOR_BGR) -> Image:
     if image is None:
         raise UnreadableRecord("a stored picture is not a JPEG")
     return image
+
+
+def rgb_of(jpeg: bytes) -> Image:
+    return from_jpeg(jpeg, cv2.IMREAD_COLOR_RGB)

@@ -1,7 +1,7 @@
 """What the face-tracker, the landmark-descriptor and the speaker-detector store for a segment.
 
-Each record holds one entry per track, in the same order. A *look* is one of the ten or so frames a
-second at which a track is sampled.
+Each record holds one entry per track, in the same order. A *look* is a frame at which a track is
+sampled: one of ten or so a second, or every frame by Everingham et al.
 """
 
 from enum import IntEnum
@@ -31,13 +31,19 @@ class Tracks(Stored):
 
 class TrackCrops(Record):
     faces: tuple[bytes, ...]
-    """A square JPEG for each look, centred on the face. It is in colour at detections."""
+    """A square JPEG for each look, centred on the face. It is in colour at detections.
+
+    A method that describes no faces leaves most of them empty.
+    """
     pixels: Floats
     """(looks,) the face's longer side in the source's pixels."""
     points: Floats
     """(looks, 5, 2) the detector's eyes, nose and mouth corners as fractions of the crop, or NaN."""
     torsos: tuple[bytes, ...]
-    """A few JPEGs of the clothing below the face; none where it is out of the picture."""
+    """JPEGs of the clothing below the face: a few, or by Everingham et al. one for each look.
+
+    Where it is out of the picture there is none, or an empty one.
+    """
 
 
 class Crops(Stored):
@@ -58,6 +64,10 @@ class Landmark(IntEnum):
     MOUTH_RIGHT = 8
 
 
+NINE_OF_68 = [36, 39, 42, 45, 31, 30, 35, 48, 54]
+"""Where each Landmark stands among the 68 points of 300-W."""
+
+
 def five_points(landmarks: Floats, crops: TrackCrops) -> Floats:
     """(looks, 5, 2) eyes, nose and mouth corners: the mesh's where it locks, else the detector's, or NaN."""
     eyes = landmarks[:, : Landmark.RIGHT_EYE_OUTER + 1].reshape(-1, 2, 2, 2).mean(axis=2)
@@ -66,17 +76,30 @@ def five_points(landmarks: Floats, crops: TrackCrops) -> Floats:
     return np.where(np.isnan(points), crops.points, points)
 
 
+class Histograms(Record):
+    """Many histograms, each with only the bins that it fills."""
+
+    lengths: Integers
+    """(histograms,) how many that is; 0 for one that could not be taken."""
+    bins: Integers
+    """(sum of lengths,)"""
+    shares: Floats
+    """(sum of lengths,) each histogram's sum to 1."""
+
+
 class Description(Record):
     landmarks: Floats
     """(looks, Landmark, 2) as fractions of the crop; NaN except at detections where the mesh locks."""
     views: Integers
     """(views,) the looks that were described."""
     faces: Floats
-    """(views, dimensions) identity descriptors, of unit length."""
+    """(views, dimensions) descriptors. Those of a pack have unit length."""
     quality: Floats
     """(views,) from 0 to 1: large, frontal and surely a face."""
     clothing: Floats | None
     """(4096,) YCbCr histogram that sums to 1."""
+    clothes: Histograms | None = None
+    """By Everingham et al., the same for each view."""
 
 
 class Descriptions(Stored):

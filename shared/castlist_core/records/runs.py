@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 from pydantic import Field, StringConstraints
 
+from castlist_core.methods import RECIPES, Recipe
 from castlist_core.records.base import Record, Span, Stored
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Method, Pack, Service
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=256)]
 Text = Annotated[str, StringConstraints(max_length=1024)]
@@ -45,10 +46,17 @@ class Inputs(Record):
     language: str | None = None
     fps: float | None = None
     pack: Pack
+    method: Method = Method.JOINT
+    landmarks: Input | None = None
+    min_confidence: float = 0.0
     picture: str
     """Names the picture stages' work: a hash of the video's identity, the language, settings and models."""
     meta: Meta = Field(default_factory=dict)
     notes: tuple[str, ...] = ()
+
+    @property
+    def recipe(self) -> Recipe:
+        return RECIPES[self.method]
 
 
 class Run(Episode, Stored):

@@ -6,7 +6,7 @@ from castlist_core.keys import RunKeys
 from castlist_core.records.base import Record, Span
 from castlist_core.records.runs import Episode, Meta, Run
 from castlist_core.records.text import Alignment, CastMember, Scene, Turn
-from castlist_core.settings import Pack
+from castlist_core.settings import Method, Pack
 from castlist_core.store import Store
 
 Box = tuple[float, float, float, float, float]
@@ -36,6 +36,8 @@ class Reasons(Record):
     """The lines that it was seen to speak, as indices into `turns`."""
     matches: str | None = None
     """If there are none: the most similar track that was seen to speak one."""
+    exemplar: str | None = None
+    """By the papers' methods: the name of which it is an exemplar. The track's own name may differ."""
 
 
 class NamedTrack(Span):
@@ -74,6 +76,7 @@ class Result(Episode):
     revision: int
     meta: Meta
     pack: Pack
+    method: Method = Method.JOINT
     notes: tuple[str, ...]
     """What a reader should know before trusting the result, as plain sentences."""
     video: Video
