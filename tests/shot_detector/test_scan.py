@@ -3,6 +3,7 @@ import pytest
 
 from castlist_core.errors import RefusedInput
 from castlist_core.media.clip import pictures_of
+from castlist_core.settings import Method
 from tests.footage import RATE, drifting, write_video
 from tests.shot_detector.scanning import scanned
 
@@ -71,3 +72,13 @@ def test_a_playlist_cannot_make_the_decoder_open_another_file(tmp_path, models, 
 
     with pytest.raises(RefusedInput, match="not a video"):
         scanned(tmp_path / "list.m3u8", models)
+
+
+@pytest.mark.parametrize("codec", ["libx264", "prores"])
+def test_everinghams_method_cuts_by_histogram_and_looks_at_every_frame(tmp_path, models, codec):
+    video = write_video(tmp_path / "plain.mov", PICTURES[20:80], codec)
+
+    footage, scan = scanned(video, models, Method.EVERINGHAM)
+
+    assert [round(shot.start * RATE) for shot in scan.shots] == [0, 30]
+    assert [round(time * RATE) for part in footage for time, _ in pictures_of(part.clip)] == list(range(60))
