@@ -31,9 +31,7 @@ def track_faces(event: SegmentCut, store: Store, models: ModelFolder) -> Iterato
     keys, index = PictureKeys(event.run), event.segment.index
     if not store.has(keys.speaking[index]) and not store.has(keys.crops[index]):
         clip = store.read(keys.clips[index], Clip)
-        detector: FaceDetector = (
-            YuNet(models) if event.run.inputs.pack is Pack.STANDARD else BlazeFace(models)
-        )
+        detector = detector_for(event.run.inputs.pack, models)
         ends = [shot.end for shot in clip.shots]
         faces: list[Followed] = []
         for shot, pictures in groupby(pictures_of(clip), lambda look: bisect.bisect(ends, look[0])):
@@ -44,6 +42,10 @@ def track_faces(event: SegmentCut, store: Store, models: ModelFolder) -> Iterato
         store.write(keys.tracks[index], Tracks(tracks=tuple(tracks)))
         store.write(keys.crops[index], Crops(tracks=tuple(map(_crops, faces))))
     yield FacesTracked(run=event.run, segment=event.segment)
+
+
+def detector_for(pack: Pack, models: ModelFolder) -> FaceDetector:
+    return YuNet(models) if pack is Pack.STANDARD else BlazeFace(models)
 
 
 def _faces_of_shot(
