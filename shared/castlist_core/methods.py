@@ -29,6 +29,14 @@ class HomographyCutSettings:
 
     min_area: float = 0.5
     """The mapped frame's area over the original's, under which a homography is invalid."""
+    max_error: float = 1.5
+    """Pixels, of 160 across, from where a homography puts a corner to where it went, for an inlier."""
+    min_inliers: int = 8
+    """Twice the four corners that any homography fits."""
+    min_inlier_share: float = 0.25
+    """Of the corners. Across a cut a few agree by chance; within a shot, the set or a person does."""
+    blank_deviation: float = 3.0
+    """Of 8-bit luma. Under it a frame is blank, and its corners are only noise."""
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,19 @@ class EveringhamSettings:
     """The cost of an exemplar on the wrong side. It is low, since some exemplars are wrong."""
 
 
+@dataclass(frozen=True)
+class MarterSettings:
+    dimensions: int = 99
+    """Principal components kept of a face. The paper keeps as many of each landmark, at 68 times the cost."""
+    sampled_faces: int = 2000
+    """The most faces from which the components are found. As floats they take 70 MB."""
+    restarts: int = 10
+    """Of k-means, which keeps the tightest. The names hang on the clusters' sizes, which vary by start."""
+    seed: int = 0
+
+
 EVERINGHAM = EveringhamSettings()
+MARTER = MarterSettings()
 
 NAMING = {
     Pack.STANDARD: NamingSettings(
