@@ -42,6 +42,13 @@ class Method(StrEnum):
     PRIOR = "prior"
 
 
+class FinderKind(StrEnum):
+    """The landmark finders of Everingham et al. and of Marter et al."""
+
+    PICTORIAL = "pictorial"
+    CASCADE = "cascade"
+
+
 @dataclass(frozen=True)
 class CutSettings:
     """A distance is the mean absolute difference of two thumbnails, in 8-bit levels."""

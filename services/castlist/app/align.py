@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from castlist.app.files import check_readable, write_whole
+from castlist.app.files import check_readable, read_start, write_whole
 from castlist.text_aligner.episode_text import EpisodeText
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
@@ -55,6 +55,4 @@ def _with_video(files: EpisodeText, video: Path, job: AlignJob) -> AlignedText:
 
 
 def _read(path: Path) -> TextFile:
-    check_readable(path)
-    with path.open("rb") as file:
-        return TextFile(str(path), file.read(MAX_TEXT_BYTES + 1))  # enough for the reader to refuse it
+    return TextFile(str(path), read_start(path, MAX_TEXT_BYTES + 1))  # enough for the reader to refuse it

@@ -19,6 +19,13 @@ def check_readable(path: Path) -> None:
         raise RefusedInput(str(path), "the file is empty")
 
 
+def read_start(path: Path, limit: int) -> bytes:
+    """No more than `limit` bytes, so that a file given by mistake is never held whole."""
+    check_readable(path)
+    with path.open("rb") as file:
+        return file.read(limit)
+
+
 def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)

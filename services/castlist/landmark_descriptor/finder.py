@@ -10,6 +10,7 @@ from castlist_core.records.arrays import Floats, Image
 from castlist_core.records.cascade import Cascade
 from castlist_core.records.faces import NINE_OF_68, Landmark
 from castlist_core.records.finders import read_finder
+from castlist_core.records.pictorial import PictorialStructure
 from castlist_core.records.runs import Inputs
 from castlist_core.settings import PICTURE
 from castlist_core.store import Store
@@ -21,11 +22,15 @@ Finder = Callable[[Image], Floats]
 def finder_for(inputs: Inputs, store: Store, models: ModelFolder) -> Finder:
     if not inputs.landmarks:
         return FaceMesh(models, PICTURE.tracker.crop_margin, PICTURE.descriptor.lock).landmarks
+    find = trained_finder(read_finder(inputs.landmarks.name, store.get(inputs.landmarks.key), inputs.method))
+    return lambda crop: find(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY))
+
+
+def trained_finder(model: PictorialStructure | Cascade) -> Callable[[Image], Floats]:
+    """A Finder, but of grey crops."""
     from castlist.landmark_descriptor import cascade, pictorial
 
-    model = read_finder(inputs.landmarks.name, store.get(inputs.landmarks.key), inputs.method)
-    find = cascade.finder(model) if isinstance(model, Cascade) else pictorial.finder(model)
-    return lambda crop: find(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY))
+    return cascade.finder(model) if isinstance(model, Cascade) else pictorial.finder(model)
 
 
 def nine(points: Floats) -> Floats:

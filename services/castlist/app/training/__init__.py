@@ -1,0 +1,1 @@
+"""Training a landmark finder, from annotated photographs or from any video."""
