@@ -9,16 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from benchmarks.measuring import Reel, scorer
+from castlist.app.stored import StoredWork, stored_work
 from castlist.namer.joint import name_jointly
 from castlist.namer.result import assemble
 from castlist.namer.settings import NAMING, NamingSettings
-from castlist.namer.sightings import Sighting
-from castlist.namer.stage import read_sightings
-from castlist_core.keys import EPISODES, PictureKeys, RunKeys
-from castlist_core.records.footage import Scan
-from castlist_core.records.runs import Run
-from castlist_core.records.text import AlignedText
-from castlist_core.store.folder import FolderStore
 
 _SURE = 0.9
 _REGULAR_TRACKS = 8
@@ -40,20 +34,12 @@ _WITHOUT: dict[str, Callable[[NamingSettings], NamingSettings]] = {
 
 
 @dataclass(frozen=True)
-class Stored:
-    run: Run
-    scan: Scan
-    text: AlignedText
-    sightings: list[Sighting]
+class Stored(StoredWork):
     truth: dict[str, Any]
 
     @classmethod
     def of(cls, reel: Reel, out: Path) -> Self:
-        store = FolderStore(out / "store")
-        run = store.read(next(key for key in store.keys(EPISODES) if "/log/" in key), Run)
-        scan = store.read(PictureKeys(run).scan, Scan)
-        sightings = read_sightings(store, PictureKeys(run), scan, scan.segments)
-        return cls(run, scan, store.read(RunKeys.of(run).text, AlignedText), sightings, reel.truth)
+        return cls(**vars(stored_work(out)), truth=reel.truth)
 
     def result(self, change: Callable[[NamingSettings], NamingSettings] = lambda s: s) -> dict[str, Any]:
         answers = name_jointly(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from castlist.cli import operating, options, submitting, training
+from castlist.cli import evaluating, operating, options, submitting, training
 from castlist.cli.options import parse_meta
 from castlist.cli.statuses import FAILED, REFUSED, exit_as
 from castlist_core.errors import CastlistError, ModelUnavailable, RefusedInput
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.add_typer(submitting.commands)
 app.add_typer(operating.commands)
+app.add_typer(evaluating.commands)
 app.add_typer(training.commands)
 models_app = typer.Typer(help="The pretrained models.", no_args_is_help=True)
 app.add_typer(models_app, name="models")
