@@ -23,7 +23,7 @@ LARGEST = 1e6
 def _require(array: Floats | Integers, kind: str, shape: tuple[int, ...], low: float, high: float) -> None:
     if array.dtype.kind != kind or array.shape != shape:
         raise ValueError(f"expected an array of kind {kind} and shape {shape}")
-    if not ((low <= array) & (array <= high)).all():
+    if not (np.isfinite(array) & (low <= array) & (array <= high)).all():
         raise ValueError(f"expected values from {low} to {high}")
 
 

@@ -1,4 +1,4 @@
-"""The landmark finder of Everingham et al.: boosted Haar classifiers joined by a mixture of Gaussian trees."""
+"""The landmark finder of Everingham et al.: boosted Haar classifiers in a mixture of Gaussian trees."""
 
 from collections.abc import Callable
 

@@ -20,13 +20,13 @@ SMOOTHING = 1e-3
 
 @dataclass(frozen=True)
 class BoostingSettings:
-    rounds: int = 200
+    rounds: int = 300
     """Stumps in a classifier. The time to train and to find grows in step."""
     features: int = 600
     """Drawn afresh for each round, from about 90,000."""
     examples: int = 800
     """Drawn by weight for each round, to choose its stump. Its votes come from all the examples."""
-    shrinkage: float = 0.5
+    shrinkage: float = 0.4
     """Share of each vote that is kept: small steps carry over better to other faces."""
 
 
@@ -44,7 +44,7 @@ def example_weights(scores: Floats, bags: Integers) -> Floats:
 
 
 def best_split(responses: Floats, positive: Flags) -> tuple[int, float]:
-    """The row of (features, examples), and its threshold, that leaves equally weighted examples least loss."""
+    """The row of (features, examples), and its threshold, that best parts examples of equal weight."""
     lowest = responses.min(axis=1, keepdims=True)
     steps = np.maximum(responses.max(axis=1, keepdims=True) - lowest, 1e-6) / (LEVELS - 0.5)
     bins = ((responses - lowest) / steps).astype(np.int32)

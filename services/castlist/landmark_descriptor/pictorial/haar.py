@@ -14,7 +14,7 @@ from castlist_core.records.pictorial import GRID, WINDOW
 SPAN = WINDOW + 1
 """The side of a window's integral image."""
 LIGHTING = 4.0
-"""Cells: the Gaussian over which brightness and contrast are evened out, about half an eye to an eye."""
+"""Cells: the Gaussian over which brightness and contrast are evened out, about the width of an eye."""
 LEAST_CONTRAST = 2.0
 """Grey levels added to the contrast, so that the noise of a flat area is not blown up."""
 PATTERNS = ([[1, -1]], [[1], [-1]], [[1, -2, 1]], [[1], [-2], [1]], [[1, -1], [-1, 1]])
@@ -24,7 +24,7 @@ LARGEST_BOX = 8
 
 
 def integral_image(crop: Image) -> Floats:
-    """(GRID + WINDOW, GRID + WINDOW) of a grey crop, evenly lit and padded so that every cell has a window."""
+    """(GRID + WINDOW, GRID + WINDOW) of a grey crop, evenly lit and padded to give each cell a window."""
     cells = cv2.resize(crop, (GRID, GRID), interpolation=cv2.INTER_AREA).astype(np.float32)
     detail = cells - cv2.GaussianBlur(cells, (0, 0), LIGHTING)
     contrast = np.sqrt(cv2.GaussianBlur(detail**2, (0, 0), LIGHTING))

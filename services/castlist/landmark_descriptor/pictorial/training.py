@@ -21,7 +21,7 @@ BAG = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    variants: int = 3000
+    variants: int = 4000
     """Jittered pictures to learn from, however many faces there are. It bounds time and memory."""
     turn: float = 8.0
     """Degrees. This and the next two are standard deviations of the jitter: a head's and a detector's."""
@@ -74,7 +74,7 @@ def _variant(
     warp = cv2.getRotationMatrix2D(
         (centre, centre), rng.normal(0, settings.turn), np.exp(rng.normal(0, settings.zoom))
     )
-    warp[:, 2] += rng.normal(0, settings.shift * side, 2)
+    warp[:, 2] = warp[:, 2] + rng.normal(0, settings.shift * side, 2)
     picture = cv2.warpAffine(crop, warp, (side, side), borderMode=cv2.BORDER_REPLICATE)
     moved = ((points * side - 0.5) @ warp[:, :2].T + warp[:, 2] + 0.5) / side
     if rng.random() < 0.5:
