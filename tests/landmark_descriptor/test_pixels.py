@@ -3,13 +3,14 @@ import numpy as np
 import pytest
 
 from castlist.landmark_descriptor.clothing import clothing_histograms
-from castlist.landmark_descriptor.pixels import NINE, canonical_face, circle, pixel_descriptor
+from castlist.landmark_descriptor.pixels import circle, pixel_descriptor
+from castlist_core.media.canonical import NINE, canonical_face
 from castlist_core.media.jpeg import to_jpeg
 from tests.footage import scenery
 
 
 def described(crop, landmarks):
-    return pixel_descriptor(canonical_face(crop, landmarks), circle(step=1))
+    return pixel_descriptor(canonical_face(crop[..., 0], landmarks), circle(step=1))
 
 
 def test_each_of_13_parts_has_zero_mean_and_unit_variance():

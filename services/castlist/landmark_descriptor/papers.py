@@ -7,8 +7,9 @@ import numpy as np
 
 from castlist.landmark_descriptor.clothing import clothing_histograms
 from castlist.landmark_descriptor.finder import Finder, nine
-from castlist.landmark_descriptor.pixels import canonical_face, circle, pixel_descriptor
+from castlist.landmark_descriptor.pixels import circle, pixel_descriptor
 from castlist.landmark_descriptor.sift import sift_at
+from castlist_core.media.canonical import canonical_face
 from castlist_core.media.jpeg import rgb_of
 from castlist_core.methods import SiftSettings
 from castlist_core.records.arrays import Floats, Image
@@ -23,7 +24,9 @@ def describe_as_everingham(crops: TrackCrops, find: Finder) -> Description:
     for look, crop, points in _with_landmarks(crops, find, every=1):
         landmarks[look] = nine(points)
         views.append(look)
-        faces.append(pixel_descriptor(canonical_face(crop, landmarks[look]), _CIRCLE))
+        faces.append(
+            pixel_descriptor(canonical_face(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), landmarks[look]), _CIRCLE)
+        )
     clothes = clothing_histograms([crops.torsos[look] for look in views])
     return _description(landmarks, views, np.array(faces, np.float16).reshape(-1, _PIXELS), clothes)
 

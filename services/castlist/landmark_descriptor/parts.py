@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from castlist.landmark_descriptor.pixels import NINE, canonical_face, circle, pixel_descriptor
+from castlist.landmark_descriptor.pixels import circle, pixel_descriptor
 from castlist.landmark_descriptor.views import View
+from castlist_core.media.canonical import NINE, canonical_face
 from castlist_core.records.arrays import Floats, Image
 from castlist_core.settings import ViewSettings
 
@@ -33,7 +34,7 @@ class Parts:
         found, canonical = (view.landmarks, NINE) if locked else (view.points, _FIVE)
         if view.points[2, 0] < view.points[:2, 0].mean():
             found = found[_MIRRORED_NINE if locked else _MIRRORED_FIVE]
-        return canonical_face(crop, found, canonical)
+        return canonical_face(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), found, canonical)
 
     def describe(self, patches: Sequence[Image]) -> Floats:
         return np.array(

@@ -94,9 +94,9 @@ class NamingSettings:
 class EveringhamSettings:
     """The paper gives no values: it tuned them coarsely on one episode, and so are these."""
 
-    face_sigma: float = 0.35
+    face_sigma: float = 0.6
     """Descriptors have unit length, so two are at most 2 apart."""
-    clothing_sigma: float = 0.7
+    clothing_sigma: float = 2.0
     """Two histograms are at most 1 apart."""
     unseen_clothing: float = 0.6
     """The distance that is taken where a torso is out of the picture: the usual one between two shots."""
