@@ -12,3 +12,11 @@ if TYPE_CHECKING:
     Image: TypeAlias = NDArray[Any]
 else:
     Floats = Integers = Flags = Image = np.ndarray  # pydantic checks instances of a plain class
+
+
+def require(array: Floats | Integers, kind: str, shape: tuple[int, ...], low: float, high: float) -> None:
+    """For the validators of records that come from a user's file. NaN is in no range."""
+    if array.dtype.kind != kind or array.shape != shape:
+        raise ValueError(f"expected an array of kind {kind} and shape {shape}")
+    if not (np.isfinite(array) & (low <= array) & (array <= high)).all():
+        raise ValueError(f"expected values from {low} to {high}")

@@ -2,16 +2,16 @@
 
 from typing import Literal, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from castlist_core.records.arrays import Floats
+from castlist_core.records.arrays import Floats, require
 from castlist_core.records.base import Record
 
 POINTS = 68
 COMPONENTS = 99
 """What PCA keeps of SIFT's 128 dimensions."""
 FEATURES = POINTS * COMPONENTS + 1
+_FAR = 100.0  # crops. No trained point or shift comes near it.
 
 
 class Regressor(Record):
@@ -24,9 +24,9 @@ class Regressor(Record):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        _check(self.centre, 128)
-        _check(self.axes, 128, COMPONENTS)
-        _check(self.weights, FEATURES, 2 * POINTS)
+        require(self.centre, "f", (128,), 0, 255)
+        require(self.axes, "f", (128, COMPONENTS), -1, 1)
+        require(self.weights, "f", (FEATURES, 2 * POINTS), -_FAR, _FAR)
         return self
 
 
@@ -38,12 +38,5 @@ class Cascade(Record):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        _check(self.mean_shape, POINTS, 2)
+        require(self.mean_shape, "f", (POINTS, 2), -_FAR, _FAR)
         return self
-
-
-def _check(array: Floats, *shape: int) -> None:
-    if array.shape != shape or array.dtype != np.float32:
-        raise ValueError(f"expected float32 of shape {shape}")
-    if not (np.abs(array) < 1e3).all():  # NaN fails too. No trained value is near this, so sums stay finite.
-        raise ValueError("a number is out of range")

@@ -5,7 +5,7 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, FiniteFloat, model_validator
 
-from castlist_core.records.arrays import Floats, Integers
+from castlist_core.records.arrays import Floats, Integers, require
 from castlist_core.records.base import Record
 from castlist_core.records.faces import Landmark
 
@@ -18,13 +18,6 @@ MOST_TREES = 16
 """These two are far above what training gives, and bound the work that a file can ask for."""
 LARGEST = 1e6
 """No trained number comes near it, and sums of such numbers cannot overflow."""
-
-
-def _require(array: Floats | Integers, kind: str, shape: tuple[int, ...], low: float, high: float) -> None:
-    if array.dtype.kind != kind or array.shape != shape:
-        raise ValueError(f"expected an array of kind {kind} and shape {shape}")
-    if not (np.isfinite(array) & (low <= array) & (array <= high)).all():
-        raise ValueError(f"expected values from {low} to {high}")
 
 
 class Stumps(Record):
@@ -44,10 +37,10 @@ class Stumps(Record):
         count = self.thresholds.size
         if not 0 < count <= MOST_STUMPS:
             raise ValueError(f"expected 1 to {MOST_STUMPS} stumps")
-        _require(self.corners, "i", (count, 9), 0, (WINDOW + 1) ** 2 - 1)
-        _require(self.factors, "f", (count, 9), -LARGEST, LARGEST)
-        _require(self.thresholds, "f", (count,), -LARGEST, LARGEST)
-        _require(self.votes, "f", (count, 2), -LARGEST, LARGEST)
+        require(self.corners, "i", (count, 9), 0, (WINDOW + 1) ** 2 - 1)
+        require(self.factors, "f", (count, 9), -LARGEST, LARGEST)
+        require(self.thresholds, "f", (count,), -LARGEST, LARGEST)
+        require(self.votes, "f", (count, 2), -LARGEST, LARGEST)
         return self
 
 
@@ -60,7 +53,7 @@ class Part(Record):
 
     @model_validator(mode="after")
     def _is_on_the_grid(self) -> Self:
-        _require(self.region, "i", (2, 2), 0, GRID)
+        require(self.region, "i", (2, 2), 0, GRID)
         if (self.region[0] >= self.region[1]).any():
             raise ValueError("the region is empty")
         return self
@@ -83,10 +76,10 @@ class Tree(Record):
     @model_validator(mode="after")
     def _is_a_tree(self) -> Self:
         count = self.order.size
-        _require(self.order, "i", (count,), 0, count - 1)
-        _require(self.parents, "i", (count,), -1, count - 1)
-        _require(self.offsets, "f", (count, 2), -LARGEST, LARGEST)
-        _require(self.variances, "f", (count, 2), 1 / LARGEST, LARGEST)
+        require(self.order, "i", (count,), 0, count - 1)
+        require(self.parents, "i", (count,), -1, count - 1)
+        require(self.offsets, "f", (count, 2), -LARGEST, LARGEST)
+        require(self.variances, "f", (count, 2), 1 / LARGEST, LARGEST)
         if len(np.unique(self.order)) != count or np.count_nonzero(self.parents < 0) != 1:
             raise ValueError("expected every point once, and one root")
         ranks = np.argsort(self.order)
