@@ -28,8 +28,8 @@ class CoOccurrence:
         """A shot that two scenes have grown into counts once. Frames are in proportion to seconds."""
         together: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
         for scene in scenes:
-            for pair in product(scene.characters, repeat=2):
-                together[pair].update(shots_touched(scene, shots))
+            for x, y in product(scene.characters, repeat=2):
+                together[x, y].update(shots_touched(scene, shots))
 
         def seconds(x: str, y: str) -> float:
             return sum(shots[shot].seconds for shot in sorted(together[x, y]))

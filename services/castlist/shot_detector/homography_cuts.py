@@ -47,7 +47,7 @@ class HomographyCuts:
         if cv2.meanStdDev(sample)[1].item() >= self._settings.blank_deviation:
             corners = cv2.goodFeaturesToTrack(sample, _CORNERS, _CORNER_QUALITY, _CORNER_GAP)
             if corners is not None and len(corners) >= self._settings.min_inliers:
-                return corners
+                return np.asarray(corners, np.float32)
         return np.zeros((0, 1, 2), np.float32)
 
     def _fit(self, before: Image, corners: Floats, after: Image) -> Floats | None:
