@@ -68,7 +68,7 @@ class SiftSettings:
 class LipThresholdSettings:
     """Speaking by Everingham et al. Both are mean squared differences of 8-bit levels."""
 
-    speaking: float = 100.0
+    speaking: float = 120.0
     """It makes a third of the tracks exemplars, as in the paper."""
     silent: float = 10.0
     """What noise and compression leave of a still mouth."""
