@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
-.PHONY: bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
+.PHONY: bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -58,6 +58,10 @@ bench-cluster: test-models ## Print the services' cost, memory and scaling; PART
 bench-speed: test-models ## Time castlist beside a plain decode and a peer stack; INPUTS=... selects (needs ffmpeg)
 	$(BIN)/python -m benchmarks.speed $(INPUTS)
 	$(BIN)/python -m benchmarks.cuts
+
+bench-methods: test-models ## Compare the six methods, and train and test both landmark finders
+	$(BIN)/python -m benchmarks.methods
+	$(BIN)/python -m benchmarks.landmarks
 
 bench-formats: test-models ## Print accuracy and cuts for each delivery format (needs ffmpeg)
 	$(BIN)/python -m benchmarks.formats

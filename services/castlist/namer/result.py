@@ -14,7 +14,7 @@ from castlist_core.records.runs import Failure, Run
 from castlist_core.records.spans import merged
 from castlist_core.records.text import AlignedText
 from castlist_core.results.result import Candidate, Character, NamedTrack, Reasons, Result, Video
-from castlist_core.settings import PICTURE
+from castlist_core.settings import PICTURE, Method
 
 _MIN_SPEAKING_LOOKS = 3
 
@@ -37,6 +37,10 @@ def assemble(
     notes = [*run.inputs.notes, *text.notes]
     if not any(turn.speakers for turn in text.turns):
         notes.append("No face is named, because no script or subtitles say who speaks.")
+    elif run.inputs.method is Method.MARTER and len(text.scenes) < 2:
+        notes.append(
+            "The method of Marter et al. tells characters apart by a script's scenes, and needs several."
+        )
     if scan.damaged:
         notes.append(f"{run.inputs.video.name} is damaged or cut short.")
     notes += dict.fromkeys(

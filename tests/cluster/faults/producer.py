@@ -20,9 +20,15 @@ class Producer:
         self._kafka = kafka_settings
         self._store = store
 
-    def submit(self, cut, episode=None):
+    def submit(self, cut, episode=None, **fields):
         episode, submission = episode or new_episode(), uuid.uuid4().hex
-        event = {"type": "episode.submitted", "v": 1, "submission": submission, **episode.model_dump()}
+        event = {
+            "type": "episode.submitted",
+            "v": 1,
+            "submission": submission,
+            **episode.model_dump(),
+            **fields,
+        }
         for role, file in {"video": cut.video, "subtitles": cut.subtitles, "script": cut.script}.items():
             event[role] = {"key": f"inputs/{episode.episode}/{submission}/{file.name}"}
             self._store.put(event[role]["key"], file.read_bytes())

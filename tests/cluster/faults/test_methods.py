@@ -1,0 +1,29 @@
+from castlist.app.local import Job, name_locally
+from castlist_core.keys import EpisodeKeys
+from castlist_core.results.result import result_of
+from castlist_core.settings import Method
+from castlist_core.store.log import newest_named
+
+
+def test_a_papers_method_gives_the_same_result_on_kafka_as_locally(
+    cluster, producer, short_cut, models, tmp_path
+):
+    episode = producer.submit(short_cut, method="everingham-svm")
+    job = Job(
+        short_cut.video,
+        tmp_path,
+        short_cut.subtitles,
+        short_cut.script,
+        method=Method.EVERINGHAM_SVM,
+        models=models,
+    )
+    local = name_locally(job)
+    cluster.outcome(episode)
+
+    served = result_of(cluster.store, newest_named(cluster.store, EpisodeKeys.of(episode)))
+
+    assert served.method is Method.EVERINGHAM_SVM
+    assert {track.evidence.exemplar for track in served.tracks} >= {"Nova", "Marlow"}
+    assert [(t.name, t.confidence, t.boxes) for t in served.tracks] == [
+        (t.name, t.confidence, t.boxes) for t in local.tracks
+    ]
