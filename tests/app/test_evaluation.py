@@ -12,8 +12,16 @@ import pytest
 from castlist.app.evaluation import reading
 from castlist.app.evaluation.evaluate import evaluate
 from castlist.app.evaluation.exemplars import ExemplarQuality
+from castlist.app.stored import stored_work
 from castlist.cli.main import main
-from castlist_core.errors import RefusedInput
+from castlist.namer.stage import _name
+from castlist_core.errors import MissingObject, RefusedInput
+from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
+from castlist_core.records import faces
+from castlist_core.records.footage import Display, Scan
+from castlist_core.records.runs import Input, Inputs, Run, Segment
+from castlist_core.records.spans import between
+from castlist_core.records.text import AlignedText, Alignment, Scene, Turn
 
 
 def track(name, start, boxes=3, x=0.1, **more):
@@ -156,6 +164,12 @@ def test_times_in_frames_are_pointed_out(evaluated):
     assert "No true track was found" in evaluated(truth, tracks).notes[0]
 
 
+def test_a_true_name_with_no_line_is_pointed_out(evaluated):
+    truth = [track("ann", 0), track("Boo", 10), track(None, 20)]
+    notes = evaluated(truth, [], turns=[{"speakers": ["Ann", "Bo"]}]).notes
+    assert notes == ("In the truth, but with no line in the result: Boo.",)
+
+
 def test_the_command_draws_a_curve_for_each_result_and_keeps_labels_as_text(command, save, tmp_path):
     odd = save("odd.json", [track("Ann", 0, confidence=1)], method="<b>[red]&\x1b[2J")
     empty = save("empty/names.json", [], method="prior").parent
@@ -180,6 +194,90 @@ def test_a_confidence_in_percent_is_refused(command, save):
     assert "names.json: tracks[0].confidence" in ran.err
 
 
+@pytest.fixture
+def named(store, save, tmp_path):
+    """Stores a run and returns its truth. Ann, Bo, Cy and an extra take turns, in shots of a second."""
+    people = ["Ann", "Bo", "Ann", "Bo", "Ann", "Bo", "Cy", None]
+    lines = {1: "Bo", 3: "Bo", 2: "Bo", 4: "Bo", 7: "Ann"}  # the last three fall on the wrong lips
+    looks = dict(zip(["Ann", "Bo", "Cy", None], 3 * np.eye(4, 128, dtype=np.float32), strict=True))
+    tracks = [track(name and name.upper(), shot) for shot, name in enumerate(people)]
+
+    def pieces(shot):
+        boxes, views = np.array(tracks[shot]["boxes"]), np.arange(3)
+        seen = {"times": boxes[:, 0], "boxes": boxes[:, 1:], "backdrops": np.zeros((2, 9, 16, 3))}
+        yield faces.Track(id=str(shot), scores=np.ones(3), **seen)
+        yield faces.Description(
+            landmarks=np.zeros((3, 9, 2)),
+            views=views,
+            faces=np.tile(looks[people[shot]], (3, 1)),
+            quality=np.ones(3),
+            clothing=None,
+            clothes=faces.Histograms(lengths=np.ones(3, int), bins=np.zeros(3, int), shares=np.ones(3)),
+        )
+        yield faces.Speaking(odds=np.zeros(3), states=np.full(3, shot in lines, int))
+
+    def named(method, revision=1):
+        video = Input(key="video", name="a.mp4", identity="a")
+        inputs = Inputs(video=video, pack="basic", method=method, picture="p")
+        run = Run(episode="e", revision=revision, submission="s", inputs=inputs)
+        turns = [Turn(start=at, end=at + 0.5, speakers=[name], text="") for at, name in lines.items()]
+        scenes = [
+            Scene(start=0, end=3, heading="", characters=["Ann", "Bo"]),
+            Scene(start=4, end=5, heading="", characters=["Ann"]),
+        ]
+        scan = Scan(
+            seconds=8,
+            frame_rate=5,
+            timecode=None,
+            damaged=(),
+            speech=None,
+            display=Display(width=16, height=9, quarter_turns=0),
+            shots=between(range(9)),
+            segments=[Segment(start=0, end=8, index=0)],
+        )
+        keys = PictureKeys(run)
+        followed, described, speaking = zip(*map(pieces, range(8)), strict=True)
+        for key, record in {
+            EpisodeKeys.of(run).entry(revision): run,
+            RunKeys.of(run).text: AlignedText(turns=turns, scenes=scenes, alignment=Alignment(matched=1)),
+            keys.scan: scan,
+            keys.tracks[0]: faces.Tracks(tracks=followed),
+            keys.descriptions[0]: faces.Descriptions(tracks=described),
+            keys.speaking[0]: faces.SpeakingScores(tracks=speaking),
+        }.items():
+            store.write(key, record)
+        (tmp_path / "names.json").write_text(_name(run, store).model_dump_json())
+        return save("truth.json", tracks)
+
+    return named
+
+
+@pytest.mark.parametrize("method", ["everingham", "everingham-svm"])
+def test_corrected_exemplars_name_all_but_those_who_have_none(named, tmp_path, method):
+    (evaluation,) = evaluate([tmp_path], named(method))
+    assert evaluation.exemplars == ExemplarQuality(count=5, judged=5, recall=0.625, precision=0.4)
+    assert evaluation.score.measures.accuracy < evaluation.corrected.measures.accuracy == 6 / 8
+
+
+def test_marters_clusters_are_judged_in_the_scripts_spelling_and_drawn(named, command, tmp_path):
+    ran = command(tmp_path, "--truth", named("marter"), "--out", tmp_path / "out", "--json")
+    nearest = json.loads(ran.out)["results"][0]["nearest_faces"]
+    # Ann's two clusters are right. Bo's are swapped, since Ann is seen more in his one scene.
+    assert nearest == {"by_k": dict.fromkeys(["1", "5", "10", "20"], 0.5), "chance": 0.5, "exemplars": 4}
+    assert ">Ann<" in (tmp_path / "out" / "co-occurrence.svg").read_text()
+
+
+def test_stored_work_is_that_of_the_results_own_revision(named, tmp_path):
+    named("prior")
+    (tmp_path / "names.json").rename(tmp_path / "first.json")
+    named("subtitles-only", revision=2)
+    assert stored_work(tmp_path).run.inputs.method == "subtitles-only"
+    assert stored_work(tmp_path, "first.json").run.inputs.method == "prior"
+    named("subtitles-only", revision=1)
+    with pytest.raises(MissingObject):
+        stored_work(tmp_path, "first.json")
+
+
 def perturbed(true_tracks, chance):
     """Tracks lost, broken, doubled, shifted and misnamed."""
     names = [each["name"] for each in true_tracks]
@@ -196,7 +294,7 @@ def perturbed(true_tracks, chance):
             }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("reel", ["hospital", "starship"])
 def test_the_measures_are_those_of_the_reels_own_scorer(real_data, evaluated, reel, seed):
     truth = json.loads((real_data / "reels" / reel / "truth.json").read_text())

@@ -94,12 +94,16 @@ def _score(label: str, matching: Matching, answers: Answers) -> Score:
 
 
 def _doubts(answers: Answers, truth: Truth, measures: Measures) -> Iterator[str]:
-    """Signs that the truth is of other footage, or in other units."""
+    """Signs that the truth is of other footage, in other units, or spelt otherwise."""
     last = max(track.times[-1] for track in truth.tracks)
     if isinstance(answers.seconds, int | float) and last > answers.seconds + _OVERRUN_SECONDS:
         yield f"The truth runs to {last:g}, and the video ends at {answers.seconds} s. Are its times seconds?"
     elif answers.tracks and not measures.found:
         yield "No true track was found. Is the truth of this video, with times in seconds?"
+    speakers = {identity(name) for turn in answers.turns for name in turn.speakers}
+    strangers = {track.name for track in truth.tracks if identity(track.name) not in {None, *speakers}}
+    if speakers and strangers:
+        yield f"In the truth, but with no line in the result: {', '.join(sorted(map(str, strangers)))}."
 
 
 def _with_clusters(evaluation: Evaluation, work: StoredWork, true: dict[int, str | None]) -> Evaluation:

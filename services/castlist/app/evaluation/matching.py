@@ -31,7 +31,7 @@ class Matching:
         covers = []
         for true in truth.tracks:
             near = np.flatnonzero(np.maximum(starts - true.times[-1], true.times[0] - ends) <= REACH_SECONDS)
-            fits = np.array([_fit(tracks[index], true) for index in near])
+            fits = np.array([_fit(tracks[index], true) for index in near.tolist()])
             covers.append(near[fits.argmax(axis=0)[fits.any(axis=0)]].tolist() if near.size else [])
         return cls(truth, covers)
 

@@ -95,10 +95,15 @@ class AnsweredTrack(Track):
     exemplar: str | None = Field(default=None, validation_alias=AliasPath("evidence", "exemplar"))
 
 
+class Spoken(Record):
+    speakers: tuple[str, ...]
+
+
 class Answers(Record):
-    """As much of a result as is measured. Another system may mean something else by the optional fields."""
+    """As much of a result as is measured. Outside the contract, another system's fields may be anything."""
 
     tracks: list[AnsweredTrack]
+    turns: tuple[Spoken, ...] = ()
     method: object = None
     seconds: object = Field(default=None, validation_alias=AliasPath("video", "seconds"))
 
