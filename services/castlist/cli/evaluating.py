@@ -46,7 +46,7 @@ def evaluate(
 def _show(evaluations: Sequence["Evaluation"], written: Sequence[Path]) -> None:
     from rich.console import Console
 
-    from castlist.cli.terminal import _printable
+    from castlist.cli.terminal import printable
 
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"True tracks: {evaluations[0].score.measures.tracks}")
@@ -55,9 +55,9 @@ def _show(evaluations: Sequence["Evaluation"], written: Sequence[Path]) -> None:
             console.print(table)
     for each in evaluations:
         for note in each.notes:
-            console.print(_printable(f"{each.score.label}: {note}"), style="yellow", soft_wrap=True)
+            console.print(printable(f"{each.score.label}: {note}"), style="yellow", soft_wrap=True)
     for path in written:
-        console.print(_printable(f"Wrote {path}"), soft_wrap=True)
+        console.print(printable(f"Wrote {path}"), soft_wrap=True)
 
 
 def _tables(evaluations: Sequence["Evaluation"]) -> Iterator["Table"]:
@@ -90,12 +90,12 @@ def _table(subject: str, headings: Iterable[str], rows: Iterable[_Row]) -> "Tabl
     from rich.table import Column, Table
     from rich.text import Text
 
-    from castlist.cli.terminal import _printable
+    from castlist.cli.terminal import printable
 
     figures = (Column(heading, justify="right") for heading in headings)
     table = Table(Column(subject, overflow="fold"), *figures, box=box.SIMPLE_HEAD, collapse_padding=True)
     for label, values in rows:
-        table.add_row(Text(_printable(label)), *map(_figure, values))
+        table.add_row(Text(printable(label)), *map(_figure, values))
     return table
 
 

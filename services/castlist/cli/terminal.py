@@ -49,7 +49,7 @@ def show_result(result: Result, out: Path) -> None:
         table.add_column(heading, justify="right")
     for character in result.characters:
         times = clock(character.screen_seconds), clock(character.speaking_seconds)
-        table.add_row(Text(_printable(character.name)), *times, str(character.tracks))
+        table.add_row(Text(printable(character.name)), *times, str(character.tracks))
     if unnamed := [track.seconds for track in result.tracks if track.name is None]:
         table.add_row("(unnamed)", clock(sum(unnamed)), "", str(len(unnamed)), style="dim")
     if table.rows:
@@ -57,13 +57,13 @@ def show_result(result: Result, out: Path) -> None:
     if not result.tracks:
         console.print("No faces were found.")
     for note in result.notes:
-        console.print(_printable(note), style="yellow", soft_wrap=True)
+        console.print(printable(note), style="yellow", soft_wrap=True)
     if result.missing:
         spans = ", ".join(f"{clock(span.start)}-{clock(span.end)}" for span in result.missing)
         console.print(f"The result is partial. Not analysed: {spans}", style="red")
     console.print(f"Names:  {out / RESULT_FILE}\nReport: {(out / REPORT_FILE).resolve()}", soft_wrap=True)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Without control characters, which a terminal would obey."""
     return "".join(character if character.isprintable() else " " for character in text)
