@@ -21,6 +21,10 @@ class FrameRateNeeded(RefusedInput):
     """Subtitles count frames, and neither they nor a video say how many there are in a second."""
 
 
+class Conflict(CastlistError):
+    """The episode has changed, or is changing, in a way that the asker has not seen."""
+
+
 class RunFailed(CastlistError):
     """A run ended with no result, through no fault of its input."""
 

@@ -163,6 +163,13 @@ class TextAligned(RunEvent):
     type: Literal["text.aligned"] = "text.aligned"
 
 
+class EpisodeRevised(RunEvent):
+    """A revision that needs only the namer."""
+
+    topic = Topic.PROGRESS
+    type: Literal["episode.revised"] = "episode.revised"
+
+
 class StageFailed(RunEvent):
     topic = Topic.PROGRESS
     type: Literal["stage.failed"] = "stage.failed"
@@ -195,6 +202,7 @@ _KINDS: dict[str, type[Event]] = {
         SpeechDetected,
         VideoScanned,
         TextAligned,
+        EpisodeRevised,
         StageFailed,
         DeadLetter,
     )

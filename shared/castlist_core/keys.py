@@ -1,4 +1,4 @@
-"""Where everything lies in the store. All that concerns an episode is under its one prefix."""
+"""Where everything lies in the store. An episode has one prefix, and a series' memory another."""
 
 import hashlib
 import re
@@ -8,6 +8,7 @@ from castlist_core.records.runs import Episode, Run
 
 INPUTS = "inputs/"
 EPISODES = "episodes/"
+SERIES = "series/"
 ATTEMPTS = "attempts/"
 EXPIRING = "expiring/"
 """A marker for each run whose scratch objects have yet to be deleted."""
@@ -25,6 +26,22 @@ def slug(text: str, scope: str = "") -> str:
 
 def series_prefix(series: str | None) -> str:
     return f"{EPISODES}{'no-series' if series is None else slug(series)}/"
+
+
+@dataclass(frozen=True)
+class SeriesKeys:
+    prefix: str
+
+    @classmethod
+    def of(cls, series: str) -> "SeriesKeys":
+        return cls(f"{SERIES}{slug(series)}/")
+
+    @property
+    def memory(self) -> str:
+        return f"{self.prefix}memory/"
+
+    def share(self, position: int) -> str:
+        return f"{self.memory}{position:09}"
 
 
 @dataclass(frozen=True)
@@ -48,6 +65,14 @@ class EpisodeKeys:
     def receipt(self, submission: str) -> str:
         return f"{self.prefix}receipts/{slug(submission)}"
 
+    @property
+    def folders(self) -> str:
+        """In a local library, where the episode's output folders are."""
+        return f"{self.prefix}folders/"
+
+    def corrections(self, identity: str) -> str:
+        return f"{self.prefix}corrections/{identity}"
+
     def text_input(self, identity: str) -> str:
         return f"{self.prefix}text/{identity}"
 
@@ -61,6 +86,11 @@ class RunKeys:
     @classmethod
     def of(cls, run: Run) -> "RunKeys":
         return EpisodeKeys.of(run).run(run.revision)
+
+    @classmethod
+    def of_base(cls, run: Run) -> "RunKeys":
+        """Those of the revision that aligned a run's text and analysed its video."""
+        return EpisodeKeys.of(run).run(run.base or run.revision)
 
     @property
     def words(self) -> str:

@@ -14,7 +14,7 @@ from castlist.app.evaluation.evaluate import evaluate
 from castlist.app.evaluation.exemplars import ExemplarQuality
 from castlist.app.stored import stored_work
 from castlist.cli.main import main
-from castlist.namer.stage import _name
+from castlist.namer.episode import name_run
 from castlist_core.errors import MissingObject, RefusedInput
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records import faces
@@ -246,7 +246,7 @@ def named(store, save, tmp_path):
             keys.speaking[0]: faces.SpeakingScores(tracks=speaking),
         }.items():
             store.write(key, record)
-        (tmp_path / "names.json").write_text(_name(run, store).model_dump_json())
+        (tmp_path / "names.json").write_text(name_run(run, store).model_dump_json())
         return save("truth.json", tracks)
 
     return named

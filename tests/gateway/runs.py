@@ -53,7 +53,7 @@ def finish(store, run, seen=("Ann",), heard=(), missing=(), published=True):
         video=Video(name=run.inputs.video.name, seconds=60, width=640, height=360, frame_rate=25),
         characters=[
             Character(name=name, screen_seconds=seen.count(name), speaking_seconds=0, tracks=seen.count(name))
-            for name in dict.fromkeys(filter(None, seen))
+            for name in dict.fromkeys(filter(None, (*seen, *heard)))
         ],
         shots=(),
         scenes=(),

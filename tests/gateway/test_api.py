@@ -28,7 +28,7 @@ def test_every_route_needs_the_token(api, store, header):
         api.request(method, path, content=b"{", headers={b"Authorization": header.encode()})
         for method, path in [*asked, ("get", "/openapi.json"), ("get", "/absent")]
     ]
-    assert [answer.status_code for answer in answers] == [401] * 12
+    assert [answer.status_code for answer in answers] == [401] * len(answers) and len(answers) > 12
     assert answers[0].headers["WWW-Authenticate"] == "Bearer"
     assert store.keys("inputs/") == []
 

@@ -9,8 +9,8 @@ from castlist.namer.publishing import publish_names
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.runs import Episode, Input, Inputs, Run
 from castlist_core.records.text import Alignment, Turn
-from castlist_core.results.names import appearances, character_id
-from castlist_core.results.result import NamedTrack, Result, Video
+from castlist_core.results.names import appearances
+from castlist_core.results.result import Character, NamedTrack, Result, Video, character_id
 from castlist_core.settings import Pack
 
 EPISODE = Episode(series="Harbour/Lights", episode="1")
@@ -24,7 +24,11 @@ def result(revision, names, turns=()):
     ]
     return Result(
         **EPISODE.model_dump(),
-        **dict.fromkeys(["missing", "notes", "characters", "shots", "scenes"], ()),
+        **dict.fromkeys(["missing", "notes", "shots", "scenes"], ()),
+        characters=[
+            Character(name=name, screen_seconds=0, speaking_seconds=0, tracks=0)
+            for name in {*names.values(), *(name for turn in turns for name in turn.speakers)}
+        ],
         status="complete",
         revision=revision,
         meta={"house": "42"},

@@ -90,7 +90,7 @@ def test_the_cast_file_renames_and_its_names_gather_their_slips():
     assert name(cast, "Boss") == "Dr Roe"
     cast = cast_of(["Margot"] * 20 + ["Magrot"], listed=listed)
     assert cast.members({"Zed", "Dr Roe"}) == (
-        CastMember(name="Dr Roe", aliases=("Magrot", "Margot"), actor="Jo", ids={"id": "07"}),
+        CastMember(name="Dr Roe", aliases=("Magrot", "Margot"), actor="Jo", ids={"id": "07"}, listed=True),
         CastMember(name="Zed"),
     )
     assert cast.mentioned_in("Enter MARGOT.") == {"Dr Roe"}

@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from castlist.app.files import check_readable, make_folder, name_of, write_whole
+from castlist.app.files import check_readable, make_folder, name_of
 from castlist.app.options import refusing_options
 from castlist.app.stages import stages
+from castlist.app.workspace import STORE_FOLDER, Workspace
 from castlist_core.bus import Message
 from castlist_core.bus.local import LocalBus
 from castlist_core.errors import RunFailed
@@ -18,7 +19,6 @@ from castlist_core.events import EpisodeSubmitted, Event, RunStarted, StageFaile
 from castlist_core.keys import INPUTS, RunKeys
 from castlist_core.models.folder import ReadyModels, ready_models
 from castlist_core.records.runs import Run
-from castlist_core.results.report import render_report
 from castlist_core.results.result import Result
 from castlist_core.settings import Method, Pack, Service
 from castlist_core.store import Store
@@ -26,9 +26,6 @@ from castlist_core.store.folder import FolderStore
 from castlist_core.store.identity import fingerprint
 from castlist_core.worker.child import Ending, Outcome
 from castlist_core.worker.loop import Observer, Patience, Worker
-
-RESULT_FILE = "names.json"
-REPORT_FILE = "report.html"
 
 
 @dataclass(frozen=True)
@@ -41,6 +38,8 @@ class Job:
     language: str | None = None
     fps: float | None = None
     series: str | None = None
+    library: Path | None = None
+    """A store that episodes share, and with it their series' memory. By default, `store` in `out`."""
     episode: str | None = None
     """By default, the video's name and a fingerprint of its content."""
     meta: Mapping[str, str] = field(default_factory=dict)
@@ -75,18 +74,18 @@ def name_locally(job: Job, observer: Observer | None = None) -> Result:
     for path in job.files.values():
         check_readable(path)
     make_folder(job.out)
+    if job.library:
+        make_folder(job.library)
     models = ready_models(job.models, job.pack)
-    store = FolderStore(job.out / "store", job.files)
+    store = FolderStore(job.library or job.out / STORE_FOLDER, job.files)
     run = _run(_submission(job, models), store, models, job.workers or _cores(), observer or Observer())
     if not store.has(RunKeys.of(run).result):
         raise RunFailed(
-            f"another command has submitted this episode anew in {job.out}, and replaced this run"
+            f"another command has submitted this episode anew in {store.root}, and replaced this run"
         )
-    stored = store.get(RunKeys.of(run).result)
-    result = Result.model_validate_json(stored)
-    write_whole(job.out / RESULT_FILE, stored)
-    write_whole(job.out / REPORT_FILE, render_report(result, store.get).encode())
-    return result
+    workspace = Workspace(job.out, store, run)
+    workspace.link(job.video, job.library)
+    return workspace.refresh()
 
 
 class _Watch(Observer):

@@ -48,6 +48,7 @@ def stages(models: ModelFolder, default_pack: Pack) -> dict[Service, Stage]:
             events.TextAligned,
             events.VideoScanned,
             events.SpeechDetected,
+            events.EpisodeRevised,
             events.StageFailed,
         ),
     )

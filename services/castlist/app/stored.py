@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from castlist.app.local import RESULT_FILE
+from castlist.app.workspace import RESULT_FILE, store_folder
+from castlist.namer.episode import read_sightings
 from castlist.namer.sightings import Sighting
-from castlist.namer.stage import read_sightings
 from castlist_core.errors import MissingObject, UnreadableRecord
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.footage import Scan
@@ -35,13 +35,17 @@ def stored_work(out: Path, result_file: str = RESULT_FILE) -> StoredWork:
         result = Result.model_validate_json((out / result_file).read_bytes())
     except ValidationError as error:
         raise UnreadableRecord(f"{result_file} is not as castlist wrote it") from error
-    store = FolderStore(out / "store")
+    store = FolderStore(store_folder(out))
     run = store.read(EpisodeKeys.of(result).entry(result.revision), Run)
     keys = PictureKeys(run)
     scan = store.read(keys.scan, Scan)
     analysed = [segment for segment in scan.segments if store.has(keys.speaking[segment.index])]
     sightings = read_sightings(store, keys, scan, analysed)
-    same_tracks = [sighting.id for sighting in sightings] == [track.id for track in result.tracks]
+    shown = {track.id for track in result.tracks}
+    sightings = [
+        sighting for sighting in sightings if sighting.id in shown
+    ]  # an editor may have removed some
+    same_tracks = len(sightings) == len(shown)
     if run.inputs.method is not result.method or not same_tracks:
         raise MissingObject(f"the tracks of {result_file}")
-    return StoredWork(run, scan, store.read(RunKeys.of(run).text, AlignedText), sightings)
+    return StoredWork(run, scan, store.read(RunKeys.of_base(run).text, AlignedText), sightings)

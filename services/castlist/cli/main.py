@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from castlist.cli import evaluating, operating, options, submitting, training
+from castlist.cli import series as series_commands
 from castlist.cli.options import parse_meta
 from castlist.cli.statuses import FAILED, REFUSED, exit_as
 from castlist_core.errors import CastlistError, ModelUnavailable, RefusedInput
@@ -21,6 +22,7 @@ app = typer.Typer(
 )
 app.add_typer(submitting.commands)
 app.add_typer(operating.commands)
+app.add_typer(series_commands.commands)
 app.add_typer(evaluating.commands)
 app.add_typer(training.commands)
 models_app = typer.Typer(help="The pretrained models.", no_args_is_help=True)
@@ -43,6 +45,7 @@ def name(
     models: options.Models = None,
     workers: options.Workers = None,
     series: options.Series = None,
+    library: options.Library = None,
     episode: options.Episode = None,
     meta: options.Meta = None,
 ) -> None:
@@ -65,6 +68,7 @@ def name(
         models=models,
         workers=workers,
         series=series,
+        library=library,
         episode=episode,
         meta=parse_meta(meta),
     )

@@ -36,6 +36,10 @@ Workers = Annotated[
     int | None, typer.Option(min=1, envvar="CASTLIST_WORKERS", help="Default: one for each core.")
 ]
 Series = Annotated[str | None, typer.Option(envvar="CASTLIST_SERIES", help="The series' name.")]
+Library = Annotated[
+    Path | None,
+    typer.Option(envvar="CASTLIST_LIBRARY", help="A folder that episodes share, with their series' memory."),
+]
 Episode = Annotated[
     str | None, typer.Option(help="Your own id. Default: the video's name and a fingerprint.")
 ]

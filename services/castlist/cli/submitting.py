@@ -156,7 +156,7 @@ def _show(run: "RunStatus") -> None:
 
 def _save(client: "GatewayClient", ended: "RunStatus", out: Path) -> None:
     from castlist.app.files import write_whole
-    from castlist.app.local import REPORT_FILE, RESULT_FILE
+    from castlist.app.workspace import REPORT_FILE, RESULT_FILE
     from castlist.cli.terminal import show_result
     from castlist.gateway.queries import RunQuery
     from castlist_core.results.result import Result

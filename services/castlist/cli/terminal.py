@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedCo
 from rich.table import Table
 from rich.text import Text
 
-from castlist.app.local import REPORT_FILE, RESULT_FILE
+from castlist.app.workspace import REPORT_FILE, RESULT_FILE
 from castlist_core import events
 from castlist_core.results.clock import clock
 from castlist_core.results.result import Result

@@ -12,7 +12,7 @@ from castlist_core.records.runs import Input, Inputs, Receipt, Run
 from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, PICTURE, Pack
 from castlist_core.store import Store
 from castlist_core.store.identity import identify, input_info
-from castlist_core.store.log import failures_of, newest_run
+from castlist_core.store.log import append_run, failures_of, newest_run
 
 
 def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
@@ -37,9 +37,19 @@ def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
 
 def retry(run: Run, store: Store) -> Run | None:
     """A new revision with the same inputs, or None if the run has been superseded by other ones."""
-    again = run.model_copy(update={"revision": run.revision + 1, "submission": f"retry-{run.revision}"})
-    _append(again, store)
-    return again if newest_run(store, EpisodeKeys.of(run)) == again else None
+    submission = f"retry-{run.revision}"
+    while newest := newest_run(store, EpisodeKeys.of(run)):
+        if newest.submission == submission:
+            return newest
+        if (newest.base or newest.revision) != (run.base or run.revision):
+            break
+        append_run(
+            store,
+            newest.model_copy(
+                update={"revision": newest.revision + 1, "submission": submission, "base": None}
+            ),
+        )
+    return None
 
 
 def _entered(submitted: EpisodeSubmitted, newest: Run | None, store: Store, model_pack: Pack) -> Run | None:
@@ -55,12 +65,9 @@ def _entered(submitted: EpisodeSubmitted, newest: Run | None, store: Store, mode
         revision=newest.revision + 1 if newest else 1,
         submission=submitted.submission,
         inputs=inputs,
+        corrections=newest.corrections if newest else None,
     )
-    return run if _append(run, store) else None
-
-
-def _append(run: Run, store: Store) -> bool:
-    return store.create(EpisodeKeys.of(run).entry(run.revision), pack(run))
+    return run if append_run(store, run) else None
 
 
 def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:

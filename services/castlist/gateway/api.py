@@ -7,6 +7,7 @@ from importlib.metadata import version
 from fastapi import FastAPI, Security
 from fastapi.security import HTTPBearer
 
+from castlist.gateway.corrections import correction_routes
 from castlist.gateway.guard import TokenGuard
 from castlist.gateway.limits import BodyLimit, Limits
 from castlist.gateway.problems import answer_problems, problems
@@ -41,6 +42,7 @@ def build_api(
     for routes in (
         upload_routes(store, limits, stopping),
         submission_routes(store, publish, limits),
+        correction_routes(store, publish, limits),
         reading_routes(store),
     ):
         api.include_router(

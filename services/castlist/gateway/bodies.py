@@ -43,6 +43,15 @@ class Accepted(Episode, _Documented):
     """Where to ask next: the run's status, or this answer again while there is no revision."""
 
 
+class Revised(Episode, _Documented):
+    revision: int
+    """The first to hold the change."""
+    correction: str
+    """The id of the correction that was made or undone."""
+    url: str
+    """That revision's status."""
+
+
 class ListedEpisode(Episode, _Documented):
     newest_revision: int
     named_revision: int | None

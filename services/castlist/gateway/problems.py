@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
 from castlist.gateway.bodies import Problem
-from castlist_core.errors import Outage, RefusedInput
+from castlist_core.errors import Conflict, Outage, RefusedInput
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,7 @@ _MEANINGS = {
     401: "The token is absent or wrong",
     404: "There is no such thing",
     408: "The body stopped arriving",
+    409: "Another editor came first, or the episode is being analysed",
     413: "The body is over the limit",
     422: "The request is refused, and repeating it would not help",
     503: "Kafka or the store does not answer. Repeat the request after `Retry-After` seconds",
@@ -43,6 +44,10 @@ def answer_problems(api: FastAPI) -> None:
     @api.exception_handler(RefusedInput)
     async def refused(_: Request, refusal: RefusedInput) -> JSONResponse:
         return _problem(HTTPStatus.UNPROCESSABLE_ENTITY, str(refusal))
+
+    @api.exception_handler(Conflict)
+    async def overtaken(_: Request, conflict: Conflict) -> JSONResponse:
+        return _problem(HTTPStatus.CONFLICT, str(conflict))
 
     @api.exception_handler(Outage)
     async def unavailable(_: Request, outage: Outage) -> JSONResponse:

@@ -105,7 +105,7 @@ def _progress(store: Store, run: Run, *, named: bool) -> dict[Service, Progress]
         Service.SPEAKER_DETECTOR: len(store.keys(picture.speaking.prefix)),
     }
     return {
-        Service.TEXT_ALIGNER: Progress(done=int(store.has(RunKeys.of(run).text)), total=1),
+        Service.TEXT_ALIGNER: Progress(done=int(store.has(RunKeys.of_base(run).text)), total=1),
         **{service: Progress(done=done, total=total) for service, done in segments.items()},
         Service.NAMER: Progress(done=int(named), total=1),
     }

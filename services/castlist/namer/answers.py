@@ -1,7 +1,7 @@
 """From probabilities to an answer for each track, with its reasons."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +27,17 @@ class Answer:
     """Otherwise, the track that it looks most like among those of its name that were."""
     exemplar: str | None = None
     """By the papers' methods, the name of which it is an exemplar."""
+    remembered: bool = False
+    correction: str | None = None
+    spread: bool = False
+
+    def renamed(self, names: Mapping[str, str]) -> "Answer":
+        """Runners-up that are left out of `names`, or that become the answer, are dropped."""
+        name = self.name and names[self.name]
+        others = tuple(
+            (names[own], chance) for own, chance in self.runners_up if names.get(own, name) != name
+        )
+        return replace(self, name=name, runners_up=others, exemplar=names.get(self.exemplar or ""))
 
     def withheld_under(self, confidence: float) -> "Answer":
         if self.name is None or self.confidence >= confidence:

@@ -44,7 +44,9 @@ class Exemplars:
         cls, sightings: Sequence[Sighting], labels: Sequence[str | None], settings: EveringhamSettings
     ) -> Self:
         tracks = np.flatnonzero([label is not None for label in labels])
-        return cls(labels, tracks, log_similarities(sightings, [sightings[t] for t in tracks.tolist()], settings))
+        return cls(
+            labels, tracks, log_similarities(sightings, [sightings[t] for t in tracks.tolist()], settings)
+        )
 
     @property
     def names(self) -> list[str]:

@@ -1,7 +1,7 @@
 """All that is known of each track of an episode, ready to be weighed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from castlist.namer.context import Pairs, nearby_pairs
 from castlist.namer.faces import Likenesses
 from castlist.namer.lines import Attendance, Heard, lines_heard, scene_presence
+from castlist.namer.recall import Recall
 from castlist.namer.settings import NamingSettings
 from castlist.namer.sightings import Sighting
 from castlist_core.records.arrays import Floats
@@ -31,6 +32,19 @@ class Evidence:
     """(tracks,) the detector's best."""
     heights: Floats
     """(tracks,) of the face at its largest, as a fraction of the picture."""
+    recall: Recall | None = None
+
+    def recalling(self, recall: Recall) -> "Evidence":
+        """With the series' memory too. The text says nothing for or against the names that it adds."""
+        added = [name for name in dict.fromkeys(recall.names) if name not in self.names]
+        padding = ((0, 0), (0, len(added)))
+        return replace(
+            self,
+            names=[*self.names, *added],
+            speaking=np.pad(self.speaking, padding),
+            presence=np.pad(self.presence, padding),
+            recall=recall,
+        )
 
     @classmethod
     def of(

@@ -35,6 +35,18 @@ class Likenesses:
         )
         return cls(track_descriptors(sightings, settings) * reliability[:, None], reliability, reliability**2)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Likenesses"]) -> Self:
+        fields = zip(*((part.faces, part.weight, part.squares) for part in parts), strict=True)
+        return cls(*map(np.concatenate, fields))
+
+    def __len__(self) -> int:
+        return len(self.weight)
+
+    def pooled(self, rows: Sequence[int]) -> "Likenesses":
+        """Some rows as one."""
+        return self[np.array(rows)].summed(np.zeros(len(rows), int))
+
     def __getitem__(self, groups: Integers | slice) -> "Likenesses":
         return Likenesses(self.faces[groups], self.weight[groups], self.squares[groups])
 

@@ -26,11 +26,12 @@ def name_jointly(
     speech: SpeechActivity | None,
     settings: NamingSettings,
 ) -> list[Answer]:
-    if not sightings:
-        return []
-    evidence = Evidence.of(sightings, text, speech, settings)
+    return weigh(Evidence.of(sightings, text, speech, settings), settings) if sightings else []
+
+
+def weigh(evidence: Evidence, settings: NamingSettings) -> list[Answer]:
     groups = group_by_face(evidence.likenesses, evidence.pairs, settings.faces, settings.sure_match)
-    belonging = np.ones(len(sightings))  # the probability that a track's group is really its own
+    belonging = np.ones(len(groups))  # the probability that a track's group is really its own
     for merges_left in range(_MAX_MERGES, -1, -1):
         groups = _by_size(groups, evidence.likenesses.weight)
         casting = cast(_options(groups, evidence, settings))
@@ -61,9 +62,19 @@ def _options(groups: Integers, evidence: Evidence, settings: NamingSettings) -> 
     doubt = curve(scores, settings.doubtful_face)[:, None]
     text = sum_by(groups, evidence.speaking) + settings.text.in_scene * presence
     background = settings.background * np.log(prominence * clarity)[:, None]
+    text = _diminishing(text, settings.text.saturation) + doubt
+    main = settings.speaking_part + 2 * np.log(prominence[:, None] * attendance)
+    if evidence.recall:
+        scripted, odds = main.shape[1], evidence.recall.odds(groups, evidence.names, settings.faces)
+        unscripted = settings.speaking_part + 2 * np.log(prominence[:, None])
+        main = np.column_stack([main, np.tile(unscripted, len(evidence.names) - scripted)])
+        # A likeness makes a main group. For more of one, it would repeat the likeness to that group.
+        main += odds.clip(min=0)
+        # A part may have been recast, so memory never speaks against a name that the text has.
+        text[:, scripted:] += odds[:, scripted:].clip(max=0)
     return Options(
-        text=_diminishing(text, settings.text.saturation) + doubt,
-        main=settings.speaking_part + 2 * np.log(prominence[:, None] * attendance),
+        text=text,
+        main=main,
         hosts=_host_odds(groups, evidence, settings) - settings.newcomer + background,
     )
 

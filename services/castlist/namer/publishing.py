@@ -23,24 +23,31 @@ def publish_names(store: Store, episode: EpisodeKeys) -> Iterator[list[Event]]:
     """
     published = None
     while (run := newest_named(store, episode)) != published and run:
-        yield _revision(store, run)
+        yield _revision(store, run, repairing=published is not None or store.has(RunKeys.of(run).published))
         store.put(RunKeys.of(run).published, b"")
         published = run
 
 
-def _revision(store: Store, run: Run) -> list[Event]:
+def _revision(store: Store, run: Run, *, repairing: bool) -> list[Event]:
     keys = RunKeys.of(run)
     result = result_of(store, run)
     events = appearances(result)
     live = tuple(event.key for event in events)
     store.write(keys.announced, Announced(keys=live))
-    earlier = (
-        store.find(EpisodeKeys.of(run).run(number).announced, Announced) for number in range(1, run.revision)
-    )
-    gone = {key for announced in earlier if announced for key in announced.keys} - set(live)
+    gone = set(_earlier_keys(store, run, repairing=repairing)) - set(live)
     shared = heading(result)
     return [
         *events,
         *(Tombstone(gone=key, **shared) for key in sorted(gone)),
         EpisodeNamed(status=result.status, missing=result.missing, live=live, result=keys.result, **shared),
     ]
+
+
+def _earlier_keys(store: Store, run: Run, *, repairing: bool) -> Iterator[str]:
+    """Those that may be on the topic. A revision that was published whole withdrew all before it."""
+    for number in range(run.revision - 1, 0, -1):
+        keys = EpisodeKeys.of(run).run(number)
+        if announced := store.find(keys.announced, Announced):
+            yield from announced.keys
+            if not repairing and store.has(keys.published):
+                return

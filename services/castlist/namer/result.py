@@ -25,6 +25,7 @@ def assemble(
     text: AlignedText,
     answers: Sequence[tuple[Sighting, Answer]],
     failures: Sequence[Failure],
+    character_ids: Mapping[str, str] | None = None,
 ) -> Result:
     keys = PictureKeys(run)
     ids = [sighting.id for sighting, _ in answers]
@@ -35,7 +36,7 @@ def assemble(
     lost = [failure.segment for failure in failures if failure.segment]
     missing = merged([*scan.damaged, *lost])
     notes = [*run.inputs.notes, *text.notes]
-    if not any(turn.speakers for turn in text.turns):
+    if not any(turn.speakers for turn in text.turns) and not any(track.name for track in tracks):
         notes.append("No face is named, because no script or subtitles say who speaks.")
     elif run.inputs.method is Method.MARTER and len(text.scenes) < 2:
         notes.append(
@@ -64,7 +65,7 @@ def assemble(
             frame_rate=round(scan.frame_rate, 6),
             timecode=scan.timecode,
         ),
-        characters=_characters(tracks, text),
+        characters=_characters(tracks, text, character_ids or {}),
         shots=tuple(map(_rounded, scan.shots)),
         scenes=text.scenes,
         alignment=text.alignment,
@@ -103,6 +104,9 @@ def _track(
             turns=answer.lines,
             matches=None if answer.match is None else ids[answer.match],
             exemplar=answer.exemplar,
+            remembered=answer.remembered,
+            correction=answer.correction,
+            spread=answer.spread,
         ),
         runners_up=tuple(
             Candidate(name=name, confidence=round(chance, 3)) for name, chance in answer.runners_up
@@ -111,7 +115,9 @@ def _track(
     )
 
 
-def _characters(tracks: Sequence[NamedTrack], text: AlignedText) -> tuple[Character, ...]:
+def _characters(
+    tracks: Sequence[NamedTrack], text: AlignedText, ids: Mapping[str, str]
+) -> tuple[Character, ...]:
     speaking: defaultdict[str, float] = defaultdict(float)
     screen: defaultdict[str | None, float] = defaultdict(float)
     for turn in text.turns:
@@ -124,11 +130,14 @@ def _characters(tracks: Sequence[NamedTrack], text: AlignedText) -> tuple[Charac
     return tuple(
         Character(
             **members.get(name, {"name": name}),
+            id=ids.get(name),
             screen_seconds=round(screen[name], 1),
             speaking_seconds=round(speaking[name], 1),
             tracks=counts[name],
         )
-        for name in sorted(speaking, key=lambda name: (-screen[name], -speaking[name], name))
+        for name in sorted(
+            {*speaking, *filter(None, counts)}, key=lambda name: (-screen[name], -speaking[name], name)
+        )
     )
 
 

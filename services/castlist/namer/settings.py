@@ -66,10 +66,49 @@ class TextSettings:
 
 
 @dataclass(frozen=True)
+class MemorySettings:
+    learn: float = 0.9
+    """The confidence, from the text alone, at which a track is remembered."""
+    learn_speaker: float = 0.7
+    """The same for one that was seen to speak the character's line, and owes nothing to a match."""
+    same_label: float = 1.0
+    """The face evidence at which one label in two episodes is one character."""
+    other_label: float = 7.0
+    """The same for two labels, where the text gives no reason to expect it."""
+    contradiction: float = -2.0
+    """Face evidence under this shows two people."""
+    recall: float = 5.0
+    """What a group needs to bring a character into an episode whose text lacks them."""
+    rarity: float = 0.5
+    """It needs this much more for each e-fold by which the character's episodes are fewer than all."""
+    witness: float = 2.0
+    """What a track of that group needs on its own, to count as a witness."""
+    witnesses: int = 2
+    """One track may be a lookalike."""
+
+    def is_sure(self, confidence: float, *, spoke: bool) -> bool:
+        return confidence >= (self.learn_speaker if spoke else self.learn)
+
+
+@dataclass(frozen=True)
+class SpreadSettings:
+    odds: float = 4.0
+    """The face evidence at which a correction spreads."""
+    support: int = 10
+    """A named group follows as a whole only if it has at most this many tracks and lines per corrected track.
+
+    Otherwise one stray track, put right, would rename a lead.
+    """
+    confidence: float = 0.9
+
+
+@dataclass(frozen=True)
 class NamingSettings:
     faces: FaceSettings
     context: ContextSettings = ContextSettings()
     text: TextSettings = TextSettings()
+    memory: MemorySettings = MemorySettings()
+    spread: SpreadSettings = SpreadSettings()
     sure_match: float = 4.0
     """The lead in face evidence at which a track joins a group whatever else is known."""
     newcomer: float = -1.2

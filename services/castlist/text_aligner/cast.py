@@ -87,7 +87,9 @@ class Cast:
             if key != fold(self._names[key]):
                 aliases[self._names[key]].append(self._spellings[key])
         return tuple(
-            self._listed.get(name, CastMember(name=name)).model_copy(update={"aliases": tuple(aliases[name])})
+            self._listed.get(name, CastMember(name=name)).model_copy(
+                update={"aliases": tuple(aliases[name]), "listed": name in self._listed}
+            )
             for name in sorted(set(names))
         )
 

@@ -18,7 +18,7 @@ from castlist_core.store import Store
 
 def align_dialogue(event: RunStarted | VideoScanned, store: Store) -> Iterator[TextAligned]:
     """Match the words at once, so that a wrong script is refused early. Fit the clock after the scan."""
-    keys, picture, inputs = RunKeys.of(event.run), PictureKeys(event.run), event.run.inputs
+    keys, picture, inputs = RunKeys.of_base(event.run), PictureKeys(event.run), event.run.inputs
     if isinstance(event, RunStarted):
         with suppress(FrameRateNeeded):
             if not store.has(keys.words) and (words := _text(inputs, store).from_files(inputs.fps)):

@@ -65,6 +65,10 @@ class Run(Episode, Stored):
     revision: int
     submission: Id
     inputs: Inputs
+    corrections: str | None = None
+    """The key of the episode's Corrections, as they stand in this revision."""
+    base: int | None = None
+    """If it only names the episode anew: the revision that did the rest of the work."""
 
     @property
     def id(self) -> str:

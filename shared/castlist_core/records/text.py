@@ -30,6 +30,8 @@ class CastMember(Record):
     actor: str | None = None
     ids: dict[str, str] = Field(default_factory=dict)
     """External ids, by the cast file's headings."""
+    listed: bool = False
+    """The cast file has this name, which therefore means one character throughout a series."""
 
 
 class Shift(Record):

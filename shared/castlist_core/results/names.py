@@ -7,7 +7,6 @@ from typing import Any, Literal
 from pydantic import ConfigDict
 
 from castlist_core.events import Event, Topic
-from castlist_core.keys import slug
 from castlist_core.records.base import Span
 from castlist_core.records.runs import Episode, Meta
 from castlist_core.results.result import NamedTrack, Result
@@ -101,20 +100,14 @@ def heading(result: Result) -> dict[str, Any]:
     return result.model_dump(include={"series", "episode", "revision", "meta"})
 
 
-def character_id(episode: Episode, name: str) -> str:
-    """An episode in no series shares its characters with no other."""
-    scope = episode.path if episode.series is None else episode.series
-    return slug(name.casefold(), scope)
-
-
 def appearances(result: Result) -> list[FaceNamed | VoiceNamed]:
     """Every track, then every line that is spoken by someone who is not seen."""
-    shared, video = heading(result), result.video
+    shared, video, ids = heading(result), result.video, result.character_ids
 
     def fields(span: Span, name: str | None) -> dict[str, Any]:
         return shared | {
             "name": name,
-            "character": name and character_id(result, name),
+            "character": name and ids[name],
             "start": span.start,
             "end": span.end,
             "start_timecode": timecode_at(span.start, video.timecode, video.frame_rate),

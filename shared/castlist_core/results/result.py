@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from castlist_core.keys import RunKeys
+from castlist_core.keys import RunKeys, slug
 from castlist_core.records.base import Record, Span
+from castlist_core.records.corrections import Correction
 from castlist_core.records.runs import Episode, Meta, Run
 from castlist_core.records.text import Alignment, CastMember, Scene, Turn
 from castlist_core.settings import Method, Pack
@@ -38,6 +39,12 @@ class Reasons(Record):
     """If there are none: the most similar track that was seen to speak one."""
     exemplar: str | None = None
     """By the papers' methods: the name of which it is an exemplar. The track's own name may differ."""
+    remembered: bool = False
+    """Its face matches what the series remembers of the character."""
+    correction: str | None = None
+    """The id of the correction that decided it."""
+    spread: bool = False
+    """That correction was made on other tracks, which this one matches."""
 
 
 class NamedTrack(Span):
@@ -60,8 +67,10 @@ class NamedTrack(Span):
 
 
 class Character(CastMember):
-    """Someone who speaks in the episode, seen or not."""
+    """Someone who speaks in the episode, or is seen in it."""
 
+    id: str | None = None
+    """The same throughout the series, and after a rename. A result that lacks it has `character_id`'s."""
     screen_seconds: float
     speaking_seconds: float
     """The length of the character's turns, on screen or off."""
@@ -88,6 +97,20 @@ class Result(Episode):
     turns: tuple[Turn, ...]
     tracks: tuple[NamedTrack, ...]
     """In order of their start."""
+    corrections: tuple[Correction, ...] = ()
+    """Those that stand, oldest first."""
+    memory: int | None = None
+    """The number of the newest share in the series' memory, when the episode was named."""
+
+    @property
+    def character_ids(self) -> dict[str, str]:
+        """By name."""
+        return {own.name: own.id or character_id(self, own.name) for own in self.characters}
+
+
+def character_id(episode: Episode, name: str) -> str:
+    """That of the first character of this name in a series. An episode in none shares no characters."""
+    return slug(name.casefold(), episode.path if episode.series is None else episode.series)
 
 
 def result_of(store: Store, run: Run) -> Result:

@@ -1,6 +1,8 @@
 """An episode's log: numbered runs, each created only if its number is free. The newest one stands."""
 
-from castlist_core.keys import EpisodeKeys, RunKeys
+from castlist_core.keys import EpisodeKeys, RunKeys, series_prefix
+from castlist_core.records.base import pack
+from castlist_core.records.corrections import Corrections
 from castlist_core.records.runs import Failure, Run
 from castlist_core.store import Store
 
@@ -19,4 +21,23 @@ def newest_named(store: Store, episode: EpisodeKeys) -> Run | None:
 
 
 def failures_of(store: Store, run: Run) -> list[Failure]:
-    return [store.read(key, Failure) for key in store.keys(RunKeys.of(run).failures)]
+    """Its own, and the segments that its base lost."""
+    own = _failures(store, RunKeys.of(run))
+    return own + [f for f in _failures(store, RunKeys.of_base(run)) if f.segment] if run.base else own
+
+
+def corrections_of(store: Store, run: Run) -> Corrections:
+    return store.read(run.corrections, Corrections) if run.corrections else Corrections()
+
+
+def append_run(store: Store, run: Run) -> bool:
+    """False if its number is taken."""
+    return store.create(EpisodeKeys.of(run).entry(run.revision), pack(run))
+
+
+def episodes_of(store: Store, series: str | None) -> list[EpisodeKeys]:
+    return [EpisodeKeys(folder) for folder in store.folders(series_prefix(series))]
+
+
+def _failures(store: Store, keys: RunKeys) -> list[Failure]:
+    return [store.read(key, Failure) for key in store.keys(keys.failures)]

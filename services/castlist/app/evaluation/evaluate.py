@@ -13,8 +13,8 @@ from castlist.app.evaluation.measures import Marking, Measures
 from castlist.app.evaluation.plot import Curve, precision_recall_svg
 from castlist.app.evaluation.reading import Answers, Truth, identity, read
 from castlist.app.files import write_whole
-from castlist.app.local import RESULT_FILE
 from castlist.app.stored import StoredWork, stored_work
+from castlist.app.workspace import RESULT_FILE
 from castlist_core.errors import MissingObject, UnreadableRecord
 from castlist_core.records.arrays import Floats
 from castlist_core.settings import Method

@@ -1,0 +1,67 @@
+"""From a run's stored work to its result."""
+
+from collections.abc import Iterable
+
+from castlist.namer.memory import Memory
+from castlist.namer.naming import Namer, Naming
+from castlist.namer.result import assemble
+from castlist.namer.sightings import Sighting, sightings_of
+from castlist_core.keys import PictureKeys, RunKeys
+from castlist_core.records.faces import Descriptions, SpeakingScores, Tracks
+from castlist_core.records.footage import Scan
+from castlist_core.records.runs import Run, Segment
+from castlist_core.records.text import AlignedText
+from castlist_core.results.result import Result
+from castlist_core.settings import Method
+from castlist_core.store import Store
+from castlist_core.store.log import corrections_of, failures_of
+from castlist_core.store.shares import Shares
+
+
+def name_run(run: Run, store: Store) -> Result | None:
+    """None until all its work is stored. It also puts the episode's share in the series' memory."""
+    keys, text_key = PictureKeys(run), RunKeys.of_base(run).text
+    if not store.has(keys.scan) or not store.has(text_key):
+        return None
+    scan, analysed = store.read(keys.scan, Scan), set(store.keys(keys.speaking.prefix))
+    failures = [
+        f for f in failures_of(store, run) if not f.segment or keys.speaking[f.segment.index] not in analysed
+    ]
+    done = [segment for segment in scan.segments if keys.speaking[segment.index] in analysed]
+    if {failure.segment for failure in failures} != set(scan.segments) - set(done):
+        return None
+    text, sightings = store.read(text_key, AlignedText), read_sightings(store, keys, scan, done)
+    namer = Namer(run, scan, text, sightings, corrections_of(store, run).standing)
+    naming, position = _with_series(namer, run, store)
+    result = assemble(run, scan, naming.text, naming.answers, failures, naming.ids)
+    notes = result.notes
+    if lost := namer.verdicts.lost:
+        notes += (f"{lost} of the corrections found no face, or were made on a video of another length.",)
+    return result.model_copy(
+        update={"notes": notes, "corrections": tuple(namer.corrections), "memory": position}
+    )
+
+
+def _with_series(namer: Namer, run: Run, store: Store) -> tuple[Naming, int | None]:
+    if run.series is None or run.inputs.method is not Method.JOINT:
+        return namer.name(Memory((), run.episode, run.inputs.pack)), None
+    while True:
+        shares = Shares.read(store, run.series)
+        naming = namer.name(Memory(shares.standing.values(), run.episode, run.inputs.pack))
+        if shares.put(store, naming.share):
+            return naming, shares.position
+
+
+def read_sightings(
+    store: Store, keys: PictureKeys, scan: Scan, segments: Iterable[Segment]
+) -> list[Sighting]:
+    stored = (
+        zip(
+            store.read(keys.tracks[segment.index], Tracks).tracks,
+            store.read(keys.descriptions[segment.index], Descriptions).tracks,
+            store.read(keys.speaking[segment.index], SpeakingScores).tracks,
+            strict=True,
+        )
+        for segment in segments
+    )
+    return sightings_of(stored, scan.shots)

@@ -1,0 +1,37 @@
+"""What a series remembers: one share for each episode."""
+
+from castlist_core.records.arrays import Floats
+from castlist_core.records.base import Record, Stored
+from castlist_core.records.corrections import Correction
+from castlist_core.records.text import CastMember
+from castlist_core.settings import Pack
+
+
+class Face(Record):
+    """Sums over the tracks in which a character was surely seen, as in the namer's Likenesses."""
+
+    number: int
+    """Among the character's faces in the series. A recast part has two."""
+    descriptor: Floats
+    """(dimensions,)"""
+    weight: float
+    squares: float
+
+
+class Role(CastMember):
+    """A character in one episode, under the name that its text or an editor gave."""
+
+    character: str
+    """The series-wide id."""
+    face: Face | None = None
+
+
+class Share(Stored):
+    """It holds only names that came from the episode's own text, or from a person."""
+
+    episode: str
+    revision: int
+    pack: Pack
+    roles: tuple[Role, ...] = ()
+    renamings: tuple[Correction, ...] = ()
+    """The standing corrections that hold for the whole series."""

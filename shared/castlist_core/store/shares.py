@@ -1,0 +1,61 @@
+"""A series' memory in the store: numbered shares, each created only if its number is free.
+
+So a namer that writes has seen every share before its own, and two episodes that finish at once neither
+lose a share nor give two people one id.
+"""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from castlist_core.errors import MissingObject
+from castlist_core.keys import SeriesKeys
+from castlist_core.records.base import pack, unpack
+from castlist_core.records.memory import Share
+from castlist_core.store import Store
+
+_READERS = 8  # as many as the S3 store has connections
+
+
+@dataclass(frozen=True)
+class Shares:
+    """The memory at one moment."""
+
+    keys: SeriesKeys
+    entries: Mapping[str, Share]
+    """By key, oldest first."""
+
+    @classmethod
+    def read(cls, store: Store, series: str) -> Self:
+        keys = SeriesKeys.of(series)
+        while True:
+            listed = store.keys(keys.memory)
+            # A share that has gone since the listing has been replaced by one that the listing lacks.
+            with suppress(MissingObject), ThreadPoolExecutor(_READERS) as pool:
+                contents = list(pool.map(store.get, listed))
+                return cls(keys, {key: unpack(own, Share) for key, own in zip(listed, contents, strict=True)})
+
+    @property
+    def position(self) -> int:
+        return int(max(self.entries, default="0").removeprefix(self.keys.memory))
+
+    @cached_property
+    def standing(self) -> dict[str, Share]:
+        """Each episode's, of its highest revision."""
+        by_revision = sorted(self.entries.values(), key=lambda share: share.revision)
+        return dict(sorted({share.episode: share for share in by_revision}.items()))
+
+    def put(self, store: Store, share: Share) -> bool:
+        """Replace an episode's share, unless that is newer. False if the memory must be read again."""
+        old = self.standing.get(share.episode)
+        if not old or (old.revision <= share.revision and pack(old) != pack(share)):
+            if not store.create(self.keys.share(self.position + 1), pack(share)):
+                return False
+            old = None
+        store.delete(
+            key for key, own in self.entries.items() if own.episode == share.episode and own is not old
+        )
+        return True
