@@ -15,12 +15,13 @@ _LOOKS = 29
 
 
 class Episode:
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, looks: dict[str, Floats] | None = None) -> None:
+        """Episodes that share `looks` give a person the same face."""
         self.random = np.random.default_rng(seed)
         self.sightings: list[Sighting] = []
         self.turns: list[Turn] = []
         self.truth: list[str] = []
-        self.looks: dict[str, Floats] = {}
+        self.looks = {} if looks is None else looks
         self._shots = 0
 
     def shot(
