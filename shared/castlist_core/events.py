@@ -80,6 +80,8 @@ class EpisodeSubmitted(Episode, Event):
     """A file of `castlist train-landmarks`, for the methods of the two papers."""
     min_confidence: float = Field(default=0, ge=0, le=1)
     """A name with less is withheld."""
+    portrait_of: Id | None = None
+    """Makes `video` a photograph of this character, for the series to remember. It publishes no names."""
     meta: Meta = Field(default_factory=dict)
     """Comes back in every result and event."""
     notes: tuple[Text, ...] = Field(default=(), max_length=16)

@@ -48,6 +48,7 @@ class Job:
     method: Method = Method.JOINT
     landmarks: Path | None = None
     min_confidence: float = 0.0
+    portrait_of: str | None = None
     models: Path | None = None
     workers: int | None = None
     """By default, one for each core."""
@@ -71,11 +72,18 @@ def name_locally(job: Job, observer: Observer | None = None) -> Result:
 
     Raises RefusedInput, ModelUnavailable or RunFailed.
     """
+    store, run = run_job(job, observer)
+    workspace = Workspace(job.out, store, run)
+    workspace.link(job.video, job.library)
+    return workspace.refresh()
+
+
+def run_job(job: Job, observer: Observer | None = None) -> tuple[Store, Run]:
+    """Until the store has its result."""
     for path in job.files.values():
         check_readable(path)
-    make_folder(job.out)
-    if job.library:
-        make_folder(job.library)
+    for folder in filter(None, (job.out, job.library)):
+        make_folder(folder)
     models = ready_models(job.models, job.pack)
     store = FolderStore(job.library or job.out / STORE_FOLDER, job.files)
     run = _run(_submission(job, models), store, models, job.workers or _cores(), observer or Observer())
@@ -83,9 +91,7 @@ def name_locally(job: Job, observer: Observer | None = None) -> Result:
         raise RunFailed(
             f"another command has submitted this episode anew in {store.root}, and replaced this run"
         )
-    workspace = Workspace(job.out, store, run)
-    workspace.link(job.video, job.library)
-    return workspace.refresh()
+    return store, run
 
 
 class _Watch(Observer):
@@ -157,6 +163,7 @@ def _submission(job: Job, models: ReadyModels) -> EpisodeSubmitted:
             method=job.method,
             landmarks=uploads.get("landmarks"),
             min_confidence=job.min_confidence,
+            portrait_of=job.portrait_of,
             meta=dict(job.meta),
             notes=(*job.notes, models.note) if models.note else job.notes,
         )

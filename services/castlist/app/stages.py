@@ -1,7 +1,6 @@
 """Which handler serves which events."""
 
 import importlib
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,9 +9,6 @@ from castlist_core import events
 from castlist_core.models.folder import ModelFolder
 from castlist_core.settings import Pack, Service
 from castlist_core.stage import Handler, Stage
-
-# castlist spreads over cores by processes, where a library's own threads would only compete.
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,6 @@ class _Loader:
     arguments: Mapping[str, object] = field(default_factory=dict)
 
     def __call__(self) -> Handler:
-        os.environ.update(dict.fromkeys(_ONE_THREAD, "1"))
         module = importlib.import_module(f"castlist.{self.service.replace('-', '_')}.stage")
         return partial(getattr(module, self.function), **self.arguments)
 

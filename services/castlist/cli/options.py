@@ -46,6 +46,10 @@ Episode = Annotated[
 Meta = Annotated[
     list[str] | None, typer.Option(metavar="KEY=VALUE", help="Comes back in the result. Repeatable.")
 ]
+Gateway = Annotated[
+    str, typer.Option(envvar="CASTLIST_GATEWAY", help="Its URL. The token comes from CASTLIST_TOKEN.")
+]
+DEFAULT_GATEWAY = "http://127.0.0.1:8000"
 
 
 def parse_meta(pairs: list[str] | None) -> dict[str, str]:

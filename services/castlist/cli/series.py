@@ -1,10 +1,12 @@
 """The commands for a whole series."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from castlist.cli import options
+from castlist.cli.submitting import gateway_client
 
 commands = typer.Typer()
 
@@ -20,3 +22,26 @@ def rename(series: SeriesName, library: options.Library = None) -> None:
     with library_or_deployment(library) as (store, announce):
         for run, outcome in rename_series(store, series, announce):
             typer.echo(f"{printable(run.episode)}: {outcome}")
+
+
+@commands.command()
+def remember(
+    name: Annotated[str, typer.Argument(help="The character.")],
+    photographs: Annotated[list[Path], typer.Argument(readable=False, help="Each of that one person.")],
+    series: SeriesName,
+    library: options.Library = None,
+    pack: options.ModelPack = None,
+    models: options.Models = None,
+    gateway: options.Gateway = options.DEFAULT_GATEWAY,
+) -> None:
+    """Add reference photographs to a series' memory, in a library or else through the gateway."""
+    from castlist.app.portraits import remember_locally, remember_remotely
+    from castlist.cli.terminal import printable
+
+    for photograph in photographs:
+        if library:
+            episode = remember_locally(name, photograph, series, library, pack, models)
+        else:
+            with gateway_client(gateway, waiting=True) as client:
+                episode = remember_remotely(name, photograph, series, client, pack)
+        typer.echo(f"{printable(str(photograph))}: remembered, as episode {printable(episode)}")

@@ -10,7 +10,6 @@ import typer
 
 from castlist.cli import options
 from castlist.cli.statuses import exit_as
-from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.settings import Method, Pack
 
 if TYPE_CHECKING:
@@ -22,10 +21,6 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-Gateway = Annotated[
-    str, typer.Option(envvar="CASTLIST_GATEWAY", help="Its URL. The token comes from CASTLIST_TOKEN.")
-]
-_DEFAULT_GATEWAY = "http://127.0.0.1:8000"
 _PATIENCE_SECONDS = 15.0
 _WAITING_PATIENCE_SECONDS = 600.0  # enough for a gateway to be deployed anew
 
@@ -47,7 +42,7 @@ def submit(
     min_confidence: options.MinConfidence = 0,
     wait: Annotated[bool, typer.Option("--wait", help="Stay until the run ends.")] = False,
     out: Annotated[Path | None, typer.Option(help="Wait, and save the results in this folder.")] = None,
-    gateway: Gateway = _DEFAULT_GATEWAY,
+    gateway: options.Gateway = options.DEFAULT_GATEWAY,
 ) -> None:
     """Send an episode to the services. Repeating it uploads nothing and repeats no work."""
     from castlist.app.files import check_readable, make_folder, name_of
@@ -75,7 +70,7 @@ def submit(
             min_confidence=min_confidence,
             meta=options.parse_meta(meta),
         )
-    with _client(gateway, _WAITING_PATIENCE_SECONDS if wait or out else _PATIENCE_SECONDS) as client:
+    with gateway_client(gateway, waiting=bool(wait or out)) as client:
         uploads = {role: _uploaded(client, role, path) for role, path in files.items()}
         accepted = client.submit(draft.model_copy(update=uploads))
         fate = f"revision {accepted.revision}" if accepted.revision else "queued"
@@ -93,7 +88,7 @@ def submit(
 def status(
     episode: Annotated[str, typer.Argument(help="The episode's id.")],
     series: options.Series = None,
-    gateway: Gateway = _DEFAULT_GATEWAY,
+    gateway: options.Gateway = options.DEFAULT_GATEWAY,
 ) -> None:
     """Show how an episode's newest run is doing."""
     from castlist.app.options import refusing_options
@@ -101,16 +96,17 @@ def status(
 
     with refusing_options():
         run = RunQuery(series=series, episode=episode)
-    with _client(gateway, _PATIENCE_SECONDS) as client:
+    with gateway_client(gateway, waiting=False) as client:
         found = client.status(run)
     _show(found)
     _exit_as(found)
 
 
-def _client(gateway: str, patience_seconds: float) -> "closing[GatewayClient]":
+def gateway_client(gateway: str, *, waiting: bool) -> "closing[GatewayClient]":
     """The token is no option, since other users of a machine can read a command line."""
     from castlist.app.client import GatewayClient
 
+    patience_seconds = _WAITING_PATIENCE_SECONDS if waiting else _PATIENCE_SECONDS
     return closing(GatewayClient(gateway, os.environ.get("CASTLIST_TOKEN", ""), patience_seconds))
 
 
@@ -170,10 +166,5 @@ def _save(client: "GatewayClient", ended: "RunStatus", out: Path) -> None:
 
 def _exit_as(run: "RunStatus") -> None:
     """With the statuses of `castlist name`."""
-    if run.refused:
-        raise RefusedInput(f"revision {run.revision}", str(run.reason))
-    if run.state == "failed":
-        raise RunFailed(run.reason)
-    if run.state == "superseded":
-        raise RunFailed(f"revision {run.revision} was superseded by revision {run.newest_revision}")
+    run.raise_if_lost()
     exit_as(run.state)

@@ -9,7 +9,7 @@ from castlist_core.methods import RECIPES
 from castlist_core.models.catalogue import PACKS
 from castlist_core.records.base import pack
 from castlist_core.records.runs import Input, Inputs, Receipt, Run
-from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, PICTURE, Pack
+from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, PICTURE, Method, Pack
 from castlist_core.store import Store
 from castlist_core.store.identity import identify, input_info
 from castlist_core.store.log import append_run, failures_of, newest_run
@@ -72,6 +72,8 @@ def _entered(submitted: EpisodeSubmitted, newest: Run | None, store: Store, mode
 
 def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:
     name = _checked_name(submitted.video)
+    if submitted.portrait_of and (not submitted.series or submitted.method is not Method.JOINT):
+        raise RefusedInput(name, "a reference photograph needs a series, and the default method")
     video = Input(key=submitted.video.key, name=name, identity=identify(store, submitted.video.key, name))
 
     def kept(upload: Upload | None, limit: int = MAX_TEXT_BYTES, kind: str = "text") -> Input | None:
@@ -94,6 +96,7 @@ def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inpu
         method=submitted.method,
         landmarks=landmarks,
         min_confidence=submitted.min_confidence,
+        portrait_of=submitted.portrait_of,
         picture=digest(repr(picture).encode()),
         meta=submitted.meta,
         notes=submitted.notes,

@@ -63,7 +63,7 @@ def appearance_page(store: Store, query: AppearancesQuery) -> AppearancePage:
         room = query.limit - len(found)
         if not room or count == EPISODES_PER_SEARCH:
             return AppearancePage(appearances=found, next=str(_Cursor(folder)))
-        if run := newest_named(store, keys):
+        if (run := newest_named(store, keys)) and not run.inputs.portrait_of:
             given = start.given if (folder, run.revision) == (start.folder, start.revision) else 0
             rest = _appearances_of(query.character, run, store)[given:]
             found += rest[:room]

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from pydantic import ConfigDict
 
+from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.base import Record, Span
 from castlist_core.records.footage import Scan
@@ -44,6 +45,15 @@ class RunStatus(Episode):
     """The run failed by the fault of its input, and `reason` names the file."""
     missing: tuple[Span, ...]
     """The times that could not be analysed, as far as they are known yet."""
+
+    def raise_if_lost(self) -> None:
+        """As `castlist name` would, if the run will have no result."""
+        if self.refused:
+            raise RefusedInput(f"revision {self.revision}", str(self.reason))
+        if self.state is State.FAILED:
+            raise RunFailed(self.reason)
+        if self.state is State.SUPERSEDED:
+            raise RunFailed(f"revision {self.revision} was superseded by revision {self.newest_revision}")
 
 
 class _Verdict(Record):

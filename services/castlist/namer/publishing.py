@@ -29,6 +29,8 @@ def publish_names(store: Store, episode: EpisodeKeys) -> Iterator[list[Event]]:
 
 
 def _revision(store: Store, run: Run, *, repairing: bool) -> list[Event]:
+    if run.inputs.portrait_of:
+        return []
     keys = RunKeys.of(run)
     result = result_of(store, run)
     events = appearances(result)

@@ -1,27 +1,28 @@
 """Which remembered characters are in an episode, by their faces alone."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from castlist.namer.answers import Answer
-from castlist.namer.faces import Likenesses
+from castlist.namer.joint import weigh
 from castlist.namer.memory import Memory
+from castlist.namer.recall import Recall
 from castlist.namer.settings import NamingSettings
+from castlist.namer.testimony import Testimony
 
 
-def recognised(
-    answers: Sequence[Answer], tracks: Likenesses, memory: Memory, settings: NamingSettings
-) -> list[str]:
+def recognised(testimony: Testimony, memory: Memory) -> list[str]:
     """The best match of each group that the text has not surely named, surest first."""
-    if not memory.owners:
+    if not memory.owners or not testimony.evidence:
         return []
+    answers, tracks, settings = testimony.answers, testimony.tracks, testimony.settings
     limits = settings.memory
     groups = np.unique([answer.group for answer in answers], return_inverse=True)[1]
-    named = [answer.name is not None and answer.confidence >= limits.learn for answer in answers]
     rarity = np.log([memory.episodes / len(memory.roles[character]) for character, _ in memory.owners])
     odds = tracks.summed(groups).evidence(memory.faces, settings.faces) - limits.rarity * rarity
-    odds[groups[named]] = -np.inf
+    odds[groups[[track for own in testimony.sure.values() for track in own]]] = -np.inf
     best = odds.max(axis=1)
     found = []
     for group in np.argsort(-best, kind="stable")[: (best >= limits.recall).sum()]:
@@ -42,3 +43,23 @@ def distinct(
         if character not in kept and not (own.evidence(others, settings.faces) >= settings.sure_match).any():
             kept.append(character)
     return kept[len(scripted) :]
+
+
+def named_with_memory(testimony: Testimony, columns: Mapping[str, str], memory: Memory) -> Sequence[Answer]:
+    """Weigh everything again, with remembered faces. `columns` has the names to use, each with its id."""
+    column_of = {character: name for name, character in columns.items()}
+    rows = memory.rows_of(column_of)
+    if not testimony.evidence or not len(rows):
+        return testimony.answers
+    recall = Recall(testimony.tracks, memory.faces[rows], [column_of[memory.owners[row][0]] for row in rows])
+    evidence = testimony.evidence.recalling(recall)
+    answers = weigh(evidence, testimony.settings)
+    odds = recall.odds(
+        np.array([answer.group for answer in answers]), evidence.names, testimony.settings.faces
+    )
+    return [
+        replace(
+            answer, remembered=bool(answer.name and odds[answer.group, evidence.names.index(answer.name)] > 0)
+        )
+        for answer in answers
+    ]

@@ -6,6 +6,7 @@ from castlist_core.errors import RefusedInput, no_subtitles_for
 from castlist_core.events import Event, RunStarted, SegmentCut, VideoScanned
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.models.folder import ModelFolder
+from castlist_core.records.captions import Captions
 from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Run
 from castlist_core.settings import PICTURE, SpeakerSettings
@@ -24,7 +25,17 @@ def detect_shots(event: RunStarted, store: Store, models: ModelFolder) -> Iterat
     if scan and all(store.has(keys.clips[segment.index]) for segment in waiting):
         yield [SegmentCut(run=run, segment=segment, expected_seconds=scan.seconds) for segment in waiting]
     else:
-        scan = yield from _read_source(run, store, models, analysed)
+        store.write(RunKeys.of(run).expiring, run)
+        video = run.inputs.video
+        if identify(store, video.key, video.name) != video.identity:
+            raise RefusedInput(video.name, "it has changed since it was submitted")
+        reading = (
+            _read_portrait(run, store)
+            if run.inputs.portrait_of
+            else _read_source(run, store, models, analysed)
+        )
+        scan = yield from reading
+        store.write(keys.scan, scan)
     yield VideoScanned(run=run, segments=len(scan.segments))
 
 
@@ -37,9 +48,6 @@ def _read_source(
     from castlist_core.media.source import open_source
 
     video, keys = run.inputs.video, PictureKeys(run)
-    store.write(RunKeys.of(run).expiring, run)
-    if identify(store, video.key, video.name) != video.identity:
-        raise RefusedInput(video.name, "it has changed since it was submitted")
     with store.open(video.key) as file, open_source(file, video.name) as container:
         listener = Listener(container, models, run.inputs.language)
         scanner = Scanner(container, video.name, listener, PICTURE.segments, run.inputs.recipe)
@@ -55,6 +63,17 @@ def _read_source(
             store.write(keys.clips[index], footage.clip)
             yield SegmentCut(run=run, segment=footage.segment, expected_seconds=scanner.expected_seconds)
         store.write(keys.captions, scanner.captions())
-        scan = scanner.scan()
-    store.write(keys.scan, scan)
+        return scanner.scan()
+
+
+def _read_portrait(run: Run, store: Store) -> Generator[Event | list[Event], None, Scan]:
+    from castlist.shot_detector.portrait import as_footage
+    from castlist_core.media.photograph import MAX_PHOTOGRAPH_BYTES, read_photograph
+
+    photograph, keys = run.inputs.video, PictureKeys(run)
+    with store.open(photograph.key) as file:
+        clip, scan = as_footage(read_photograph(photograph.name, file.read(MAX_PHOTOGRAPH_BYTES + 1)))
+    store.write(keys.clips[0], clip)
+    store.write(keys.captions, Captions(tracks=()))
+    yield SegmentCut(run=run, segment=scan.segments[0])
     return scan

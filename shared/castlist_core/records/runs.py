@@ -49,6 +49,7 @@ class Inputs(Record):
     method: Method = Method.JOINT
     landmarks: Input | None = None
     min_confidence: float = 0.0
+    portrait_of: str | None = None
     picture: str
     """Names the picture stages' work: a hash of the video's identity, the language, settings and models."""
     meta: Meta = Field(default_factory=dict)

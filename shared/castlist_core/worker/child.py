@@ -1,29 +1,26 @@
 """The process in which handlers run, so that a crash or a hang takes nothing else with it."""
 
 import logging
-import multiprocessing
 import os
-import signal
+import subprocess
 import sys
 import threading
-import time
-import traceback
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
+from multiprocessing.connection import Connection, Pipe
+from typing import IO
 
-from castlist_core.errors import Outage, RefusedInput
+from castlist_core.errors import RefusedInput
 from castlist_core.events import Event
-from castlist_core.settings import Service
-from castlist_core.stage import Handler, Stage
+from castlist_core.stage import Stage
 from castlist_core.store import Store
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.25
-_PIPES_ARE_FILES = os.name == "posix"
+# castlist spreads over cores by processes, where a library's own threads would only compete.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 
 class Outcome(StrEnum):
@@ -50,23 +47,28 @@ class Child:
     def __init__(self, store: Store, silence_seconds: float) -> None:
         self._store = store
         self._silence_seconds = silence_seconds
-        self._running: tuple[BaseProcess, Connection] | None = None
+        self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
 
     def run(
         self, stage: Stage, event: Event, publish: Callable[[list[Event]], None], tick: Callable[[], None]
     ) -> Ending:
         """Handle one event. `tick` is called while waiting; if it or `publish` raises, the child stops."""
-        process, pipe = self._started()
+        if self._running and self._running[0].poll() is not None:
+            self.stop()
+        fresh = not self._running
+        process, pipe = self._running = self._running or _start()
         try:
+            if fresh:
+                _send(pipe, self._store)
             _send(pipe, (stage, event))
             while isinstance(reply := self._receive(pipe, tick), list):
                 publish(reply)
                 _send(pipe, None)
             return reply
         except EOFError:
-            process.join()
+            process.wait()
             self.stop()
-            return Ending(Outcome.FAULT, f"the handler crashed with exit code {process.exitcode}")
+            return Ending(Outcome.FAULT, f"the handler crashed with exit code {process.returncode}")
         except BaseException:
             self.stop()
             raise
@@ -76,24 +78,10 @@ class Child:
             process, pipe = self._running
             self._running = None
             process.kill()
-            process.join()
+            process.wait()
             pipe.close()
-
-    def _started(self) -> tuple[BaseProcess, Connection]:
-        if self._running and not self._running[0].is_alive():
-            self.stop()
-        if not self._running:
-            # Neither kafka-python nor OpenVINO survives a fork.
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            printed, stderr = context.Pipe(duplex=False)
-            process = context.Process(target=_serve, args=(theirs, stderr, self._store), daemon=True)
-            process.start()
-            theirs.close()
-            stderr.close()
-            threading.Thread(target=_log_printed, args=(printed,), daemon=True).start()
-            self._running = process, ours
-        return self._running
+            assert process.stdin
+            process.stdin.close()
 
     def _receive(self, pipe: Connection, tick: Callable[[], None]) -> list[Event] | Ending:
         # Ticks are counted and the clock is not read: time spent frozen is not the handler's fault.
@@ -109,6 +97,21 @@ class Child:
         return Ending(Outcome.FAULT, f"the handler hung: nothing from it in {self._silence_seconds:g} s")
 
 
+def _start() -> tuple["subprocess.Popen[bytes]", Connection]:
+    """Neither kafka-python nor OpenVINO survives a fork, and a spawn runs the caller's script again."""
+    ours, theirs = Pipe()
+    with theirs:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "castlist_core.worker.serving", str(theirs.fileno())],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            pass_fds=[theirs.fileno()],
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
+    threading.Thread(target=_log_printed, args=(process.stderr,), daemon=True).start()
+    return process, ours
+
+
 def _send(pipe: Connection, content: object) -> None:
     try:
         pipe.send(content)
@@ -116,53 +119,8 @@ def _send(pipe: Connection, content: object) -> None:
         raise EOFError from error
 
 
-def _log_printed(printed: Connection) -> None:
+def _log_printed(printed: IO[bytes]) -> None:
     """Libraries print past `logging`, as PyAV does when two reads fail, which would break a JSON log."""
     with printed:
-        while _PIPES_ARE_FILES and (text := os.read(printed.fileno(), 1 << 16)):
+        while text := os.read(printed.fileno(), 1 << 16):
             log.warning("a handler printed: %s", text.decode(errors="replace").rstrip())
-
-
-def _serve(pipe: Connection, stderr: Connection, store: Store) -> None:
-    if _PIPES_ARE_FILES:
-        os.dup2(stderr.fileno(), sys.stderr.fileno())
-    for ignored in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ignored, signal.SIG_IGN)  # sent to the whole group; the worker decides
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    handlers: dict[Service, Handler] = {}
-
-    def batches(stage: Stage, event: Event) -> Iterator[list[Event]]:
-        if stage.service not in handlers:
-            handlers[stage.service] = stage.load()
-        for output in handlers[stage.service](event, store):
-            yield [output] if isinstance(output, Event) else list(output)
-
-    try:
-        while True:
-            pipe.send(_handle(batches(*pipe.recv()), pipe))
-    except (EOFError, ConnectionError):
-        return
-
-
-def _handle(batches: Iterator[list[Event]], pipe: Connection) -> Ending:
-    started = time.process_time()
-    ending = Ending(Outcome.DONE)
-    try:
-        for batch in batches:
-            pipe.send(batch)
-            pipe.recv()
-    except RefusedInput as error:
-        ending = Ending(Outcome.REFUSED, str(error), refusal=error)
-    except Outage as error:
-        ending = Ending(Outcome.OUTAGE, str(error))
-    except Exception as error:
-        reason = str(error) if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
-        ending = Ending(Outcome.FAULT, reason, traceback.format_exc())
-    return replace(ending, cpu_seconds=time.process_time() - started)
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)

@@ -16,14 +16,13 @@ from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.media.boxes import overlap, square_around
 from castlist_core.media.jpeg import rgb_of
+from castlist_core.media.photograph import MAX_PHOTOGRAPH_BYTES, read_photograph
 from castlist_core.media.picture import Picture
-from castlist_core.media.source import MAX_PIXELS
 from castlist_core.records.arrays import Floats
 from castlist_core.records.footage import Display
 from castlist_core.settings import PICTURE
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".pgm", ".tif", ".tiff", ".webp")
-_MAX_PICTURE_BYTES = 128 * 2**20
 _MIN_EYE_PIXELS = 2.0  # between the outer corners. Points that are fractions of the picture have less.
 _SAME_FACE = 0.4  # the overlap of a detection with the box that the points imply
 # Where the standard detector puts its box on TV faces, in the longer side of their points' bounds.
@@ -76,18 +75,8 @@ def _picture_beside(pts: Path) -> Path:
 
 
 def _open(path: Path) -> Picture:
-    content = read_start(path, _MAX_PICTURE_BYTES + 1)
-    if len(content) > _MAX_PICTURE_BYTES:
-        raise RefusedInput(str(path), f"larger than the {_MAX_PICTURE_BYTES // 2**20} MiB allowed")
-    try:
-        pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR_BGR)
-    except cv2.error:  # a header that states an impossible size
-        pixels = None
-    if pixels is None:
-        raise RefusedInput(str(path), "it is not a picture that can be read")
+    pixels = read_photograph(str(path), read_start(path, MAX_PHOTOGRAPH_BYTES + 1))
     height, width = pixels.shape[:2]
-    if width * height > MAX_PIXELS:
-        raise RefusedInput(str(path), f"its picture of {width}x{height} is larger than 8K")
     frame = VideoFrame.from_ndarray(np.asarray(pixels, np.uint8), format="bgr24")
     return Picture(frame, Display(width=width, height=height, quarter_turns=0))
 

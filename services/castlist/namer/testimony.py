@@ -1,0 +1,79 @@
+"""What an episode's own text and its editors say of who is who. Memory learns from this alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from castlist.namer.evidence import Evidence
+from castlist.namer.faces import Likenesses
+from castlist.namer.identities import Part
+from castlist.namer.joint import weigh
+from castlist.namer.memory import label_key
+from castlist.namer.methods import name_as_published
+from castlist.namer.settings import NAMING
+from castlist.namer.verdicts import Verdicts
+from castlist_core.records.corrections import Correction
+from castlist_core.records.footage import Scan
+from castlist_core.records.runs import Run
+from castlist_core.records.text import AlignedText, CastMember
+from castlist_core.settings import Method
+
+
+class Testimony:
+    def __init__(self, run: Run, scan: Scan, text: AlignedText, verdicts: Verdicts) -> None:
+        self._run, self._text, self._verdicts = run, text, verdicts
+        self.settings = NAMING[run.inputs.pack]
+        self.evidence: Evidence | None = None
+        """None by the papers' methods, and where there are no faces."""
+        if run.inputs.method is Method.JOINT and verdicts.sightings:
+            self.evidence = Evidence.of(verdicts.sightings, text, scan.speech, self.settings)
+            self.answers = weigh(self.evidence, self.settings)
+        else:
+            self.answers = name_as_published(verdicts.sightings, text, scan, run.inputs.method)
+
+    @cached_property
+    def tracks(self) -> Likenesses:
+        """By a metric that is not adapted to the episode, so that episodes can be compared."""
+        return Likenesses.of(self._verdicts.sightings, replace(self.settings.faces, adaptation=0))
+
+    @cached_property
+    def sure(self) -> Mapping[str, list[int]]:
+        """By label, the tracks that the text surely names and of which no editor has spoken."""
+        sure = defaultdict(list)
+        for track, answer in enumerate(self.answers):
+            certain = self.settings.memory.is_sure(answer.confidence, spoke=bool(answer.lines))
+            if answer.name and certain and track not in self._verdicts.decided:
+                sure[answer.name].append(track)
+        return dict(sure)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """The text's labels, then the new names that editors typed."""
+        spoken = {name for turn in self._text.turns for name in turn.speakers}
+        labels = sorted(spoken | {answer.name for answer in self.answers if answer.name})
+        typed = defaultdict(list)
+        for track, correction in self._verdicts.named.items():
+            if correction.name and not correction.character and not label_for(correction, labels):
+                labels.append(correction.name)
+            typed[label_for(correction, labels)].append(track)
+        cast = {member.name: member for member in self._text.cast}
+        return [
+            Part(
+                # Whoever adds a photograph says that it is the series' character, as a cast file does.
+                cast.get(label, CastMember(name=label, listed=label == self._run.inputs.portrait_of)),
+                self.face([*self.sure.get(label, ()), *typed[label]]),
+                typed=bool(typed[label]) and label not in self.sure,
+            )
+            for label in labels
+        ]
+
+    def face(self, tracks: Sequence[int]) -> Likenesses | None:
+        """Pooled, if there is a memory to compare it with or to keep it in."""
+        return self.tracks.pooled(tracks) if tracks and self.evidence and self._run.series else None
+
+
+def label_for(correction: Correction, labels: Iterable[str]) -> str | None:
+    """The one that is spelt as the correction's name."""
+    wanted = correction.name and label_key(correction.name)
+    return next((label for label in labels if label_key(label) == wanted), None)
