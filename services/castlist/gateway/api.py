@@ -1,21 +1,28 @@
 """The gateway's HTTP API, assembled."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.metadata import version
 
-from fastapi import FastAPI, Security
+from fastapi import APIRouter, Depends, FastAPI, Security
 from fastapi.security import HTTPBearer
 
+from castlist.gateway.confinement import confined_to
 from castlist.gateway.corrections import correction_routes
+from castlist.gateway.exporting import export_routes
+from castlist.gateway.exporting import export_routes
 from castlist.gateway.guard import TokenGuard
 from castlist.gateway.limits import BodyLimit, Limits
+from castlist.gateway.page import page_files, page_routes
+from castlist.gateway.passes import Passes
 from castlist.gateway.problems import answer_problems, problems
 from castlist.gateway.queries import API_PREFIX
 from castlist.gateway.reading import reading_routes
+from castlist.gateway.reviewing import PASS_PATHS, review_routes
 from castlist.gateway.submissions import submission_routes
 from castlist.gateway.uploads import upload_routes
 from castlist_core.events import Event
+from castlist_core.records.runs import Episode
 from castlist_core.store import Store
 
 BEARER = Security(HTTPBearer(scheme_name="token", description="`CASTLIST_TOKEN`", auto_error=False))
@@ -26,6 +33,38 @@ def build_api(
     store: Store, publish: Callable[[Event], None], token: str, limits: Limits, stopping: threading.Event
 ) -> FastAPI:
     """`publish` blocks until the bus has the event, and may raise Outage. `stopping` ends the uploads."""
+    routers = (
+        upload_routes(store, limits, stopping),
+        submission_routes(store, publish, limits),
+        *_episode_routes(store, publish, token, limits),
+    )
+    return _assembled(routers, token, limits)
+
+
+def build_episode_api(
+    store: Store, publish: Callable[[Event], None], token: str, episode: Episode
+) -> FastAPI:
+    """Only what is needed to review and export one episode."""
+    limits = Limits(upload_bytes=0)
+    confined = APIRouter(dependencies=[Depends(confined_to(episode))])
+    for routes in _episode_routes(store, publish, token, limits):
+        confined.include_router(routes)
+    return _assembled([confined], token, limits)
+
+
+def _episode_routes(
+    store: Store, publish: Callable[[Event], None], token: str, limits: Limits
+) -> list[APIRouter]:
+    return [
+        correction_routes(store, publish, limits),
+        reading_routes(store),
+        export_routes(store, silence_seconds=limits.silence_seconds),
+        export_routes(store),
+        review_routes(store, Passes(token)),
+    ]
+
+
+def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits) -> FastAPI:
     api = FastAPI(
         title="castlist",
         summary="Upload an episode's files, submit it, and read who is on screen.",
@@ -38,13 +77,12 @@ def build_api(
     )
     answer_problems(api)
     api.add_middleware(BodyLimit, limits=limits)
-    api.add_middleware(TokenGuard, token=token, open_paths=("/healthz", "/readyz"))
-    for routes in (
-        upload_routes(store, limits, stopping),
-        submission_routes(store, publish, limits),
-        correction_routes(store, publish, limits),
-        reading_routes(store),
-    ):
+    page = page_files()
+    api.add_middleware(
+        TokenGuard, token=token, open_paths={"/healthz", "/readyz", *page}, pass_paths=PASS_PATHS
+    )
+    api.include_router(page_routes(page))
+    for routes in routers:
         api.include_router(
             routes, prefix=API_PREFIX, dependencies=[BEARER], responses=problems(401, 422, 503)
         )

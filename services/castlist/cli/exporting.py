@@ -1,0 +1,46 @@
+"""The command that exports a result."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from castlist_core.results.exports import ExportFormat
+
+commands = typer.Typer()
+
+
+@commands.command()
+def export(
+    result: Annotated[Path, typer.Argument(readable=False, help="An output folder, or a names.json.")],
+    kind: Annotated[
+        ExportFormat | None,
+        typer.Option("--format", case_sensitive=False, help="By default, the suffix of --out."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(readable=False, help="The file to write. By default, standard output.")
+    ] = None,
+    video: Annotated[
+        Path | None, typer.Option(readable=False, help="For an MP4, if the video is not where it was named.")
+    ] = None,
+) -> None:
+    """Write a result as a table, subtitles, markers for an editing tool, or a video with the names on."""
+    from castlist.app.exporting import export_file, format_of, read_result
+    from castlist_core.results.exports.text import export as export_text
+
+    if out is None:
+        if kind is None:
+            raise typer.BadParameter("give --format, or --out with a format's suffix")
+        if kind is ExportFormat.MP4:
+            raise typer.BadParameter("an MP4 needs --out")
+        typer.echo(export_text(read_result(result), kind), nl=False)
+    elif (kind := kind or format_of(out)) is ExportFormat.MP4:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("Drawing the names", total=1)
+            export_file(result, kind, out, video, lambda share: bar.update(task, completed=share))
+    else:
+        export_file(result, kind, out)
