@@ -19,6 +19,10 @@ class _Query(Record):
         return f"{API_PREFIX}/{route}?{urlencode(self.model_dump(exclude_none=True))}"
 
 
+class EpisodeQuery(Episode, _Query):
+    pass
+
+
 class SubmissionQuery(Episode, _Query):
     submission: Id
 

@@ -40,19 +40,19 @@ def reading_routes(store: Store) -> APIRouter:
     @routes.get("/names.json", response_model=Result, responses=problems(404))
     def names(query: Annotated[RunQuery, Query()]) -> Response:
         """A run's result. By default, the newest that there is."""
-        return Response(store.get(RunKeys.of(_named(store, query)).result), media_type="application/json")
+        return Response(store.get(RunKeys.of(named_run(store, query)).result), media_type="application/json")
 
     @routes.get("/report.html", response_class=HTMLResponse, responses=problems(404))
     def report(query: Annotated[RunQuery, Query()]) -> Response:
         """A result as one self-contained page."""
-        result = result_of(store, _named(store, query))
+        result = result_of(store, named_run(store, query))
         return HTMLResponse(render_report(result, store.get), headers=_REPORT_POLICY)
 
     @routes.get("/thumbnail.jpg", response_class=_JpegResponse, responses=problems(404))
     def thumbnail(query: Annotated[ThumbnailQuery, Query()]) -> Response:
         """The face of one of a result's tracks."""
         try:
-            return _JpegResponse(store.get(PictureKeys(_named(store, query)).thumbnail(query.track)))
+            return _JpegResponse(store.get(PictureKeys(named_run(store, query)).thumbnail(query.track)))
         except MissingObject:
             raise _absent(query, f"has no track {query.track}") from None
 
@@ -69,7 +69,7 @@ def reading_routes(store: Store) -> APIRouter:
     return routes
 
 
-def _named(store: Store, query: RunQuery) -> Run:
+def named_run(store: Store, query: RunQuery) -> Run:
     keys = EpisodeKeys.of(query)
     if query.revision is None:
         if run := newest_named(store, keys):

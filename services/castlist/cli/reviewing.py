@@ -1,0 +1,40 @@
+"""The command that opens a result for review."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+@commands.command()
+def review(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", readable=False, help="What `castlist name` wrote.")
+    ],
+    video: Annotated[
+        Path | None,
+        typer.Option(readable=False, help="The video, if it has moved, or a copy that browsers play."),
+    ] = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, show_default=False, help="Default: any free one.")
+    ] = 0,
+    opens: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
+) -> None:
+    """Check and correct a result in the browser. names.json and report.html follow each correction."""
+    import signal
+    import threading
+    import webbrowser
+
+    from castlist.app.review import reviewing
+    from castlist.app.workspace import Workspace
+
+    stopped = threading.Event()
+    with reviewing(Workspace.open(folder, video), port) as address:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stopped.set())
+        typer.echo(f"Review: {address}\nEach correction is saved at once. Press Ctrl+C to stop.")
+        if opens:
+            webbrowser.open(address)
+        stopped.wait()
