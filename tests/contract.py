@@ -54,6 +54,7 @@ class StoreContract:
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(store.put, keys, [b""] * len(keys)))
         assert store.keys("many/") == keys
+        assert store.stamps("many/")[keys[-1]] == store.info(keys[-1]).stamp
         store.delete([*keys[1:], "many/never-there"])
         store.delete([])
         assert store.keys("many/") == keys[:1]

@@ -68,8 +68,10 @@ def _options(groups: Integers, evidence: Evidence, settings: NamingSettings) -> 
         scripted, odds = main.shape[1], evidence.recall.odds(groups, evidence.names, settings.faces)
         unscripted = settings.speaking_part + 2 * np.log(prominence[:, None])
         main = np.column_stack([main, np.tile(unscripted, len(evidence.names) - scripted)])
-        # A likeness makes a main group. For more of one, it would repeat the likeness to that group.
-        main += odds.clip(min=0)
+        likeness, memory = odds.clip(min=0), settings.memory
+        weight = memory.second_opinion * (sizes[:, None] >= memory.witnesses)
+        main += (1 - weight) * likeness
+        text += weight * likeness
         # A part may have been recast, so memory never speaks against a name that the text has.
         text[:, scripted:] += odds[:, scripted:].clip(max=0)
     return Options(

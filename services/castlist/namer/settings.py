@@ -67,10 +67,9 @@ class TextSettings:
 
 @dataclass(frozen=True)
 class MemorySettings:
-    learn: float = 0.9
-    """The confidence, from the text alone, at which a track is remembered."""
-    learn_speaker: float = 0.7
-    """The same for one that was seen to speak the character's line, and owes nothing to a match."""
+    learn: tuple[float, ...] = (0.9, 0.7, 0.6)
+    """The confidence, from the text alone, at which a track is remembered: if its group was seen to speak
+    none of the character's lines, one, or more."""
     same_label: float = 1.0
     """The face evidence at which one label in two episodes is one character."""
     other_label: float = 7.0
@@ -85,9 +84,11 @@ class MemorySettings:
     """What a track of that group needs on its own, to count as a witness."""
     witnesses: int = 2
     """One track may be a lookalike."""
+    second_opinion: float = 0.5
+    """The weight of a remembered likeness for a group that is more of another, which it partly repeats.
 
-    def is_sure(self, confidence: float, *, spoke: bool) -> bool:
-        return confidence >= (self.learn_speaker if spoke else self.learn)
+    A group with too few tracks to be witnesses gets none.
+    """
 
 
 @dataclass(frozen=True)

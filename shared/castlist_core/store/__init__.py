@@ -47,8 +47,8 @@ class Store(ABC):
     def info(self, key: str) -> ObjectInfo | None: ...
 
     @abstractmethod
-    def keys(self, prefix: str) -> list[str]:
-        """Every key under a prefix that ends with a slash, sorted."""
+    def stamps(self, prefix: str) -> dict[str, str]:
+        """Every key under a prefix that ends with a slash, sorted, with its ObjectInfo's stamp."""
 
     @abstractmethod
     def folders(self, prefix: str) -> list[str]:
@@ -57,6 +57,9 @@ class Store(ABC):
     @abstractmethod
     def delete(self, keys: Iterable[str]) -> None:
         """Keys that hold nothing are passed over."""
+
+    def keys(self, prefix: str) -> list[str]:
+        return list(self.stamps(prefix))
 
     def has(self, key: str) -> bool:
         return self.info(key) is not None

@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
@@ -54,11 +54,17 @@ class FolderStore(Store):
         if not path.is_file():
             return None
         status = path.stat()
-        return ObjectInfo(status.st_size, f"{status.st_size}-{status.st_mtime_ns}", status.st_mtime)
+        return ObjectInfo(status.st_size, _stamp(status), status.st_mtime)
 
-    def keys(self, prefix: str) -> list[str]:
-        paths = (self.root / prefix).rglob("*")
-        return sorted(path.relative_to(self.root).as_posix() for path in paths if path.is_file())
+    def stamps(self, prefix: str) -> dict[str, str]:
+        stamps: dict[str, str] = {}
+        # Another process may delete what is being listed.
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.root / prefix) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    key = prefix + entry.name
+                    stamps |= self.stamps(f"{key}/") if entry.is_dir() else {key: _stamp(entry.stat())}
+        return dict(sorted(stamps.items()))
 
     def folders(self, prefix: str) -> list[str]:
         below = (key.removeprefix(prefix) for key in self.keys(prefix))
@@ -83,3 +89,7 @@ class FolderStore(Store):
             yield draft
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size}-{status.st_mtime_ns}"

@@ -113,7 +113,7 @@ class S3Store(Store):
         assert found.last_modified
         return ObjectInfo(found.size or 0, found.etag or "", found.last_modified.timestamp())
 
-    def keys(self, prefix: str) -> list[str]:
+    def stamps(self, prefix: str) -> dict[str, str]:
         return self._list(prefix, recursive=True)
 
     def folders(self, prefix: str) -> list[str]:
@@ -131,12 +131,10 @@ class S3Store(Store):
                 self._bucket, key, content, length, part_size=_PART_BYTES, num_parallel_uploads=1
             )
 
-    def _list(self, prefix: str, *, recursive: bool) -> list[str]:
+    def _list(self, prefix: str, *, recursive: bool) -> dict[str, str]:
         with _translated(prefix):
-            return sorted(
-                found.object_name or ""
-                for found in self._client.list_objects(self._bucket, prefix, recursive)
-            )
+            listed = self._client.list_objects(self._bucket, prefix, recursive)
+            return dict(sorted((found.object_name or "", found.etag or "") for found in listed))
 
     @cached_property
     def _http(self) -> urllib3.PoolManager:

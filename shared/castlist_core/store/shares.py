@@ -18,6 +18,8 @@ from castlist_core.records.memory import Share
 from castlist_core.store import Store
 
 _READERS = 8  # as many as the S3 store has connections
+_last_read: dict[str, dict[tuple[str, str], Share]] = {}
+"""One series' shares, by key and stamp. An editor's every correction would otherwise fetch them all."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,16 @@ class Shares:
     def read(cls, store: Store, series: str) -> Self:
         keys = SeriesKeys.of(series)
         while True:
-            listed = store.keys(keys.memory)
+            listed = store.stamps(keys.memory).items()
+            known = _last_read.pop(keys.memory, {})
+            new = [entry for entry in listed if entry not in known]
             # A share that has gone since the listing has been replaced by one that the listing lacks.
             with suppress(MissingObject), ThreadPoolExecutor(_READERS) as pool:
-                contents = list(pool.map(store.get, listed))
-                return cls(keys, {key: unpack(own, Share) for key, own in zip(listed, contents, strict=True)})
+                for entry, content in zip(new, pool.map(store.get, (key for key, _ in new)), strict=True):
+                    known[entry] = unpack(content, Share)
+                _last_read.clear()
+                _last_read[keys.memory] = {entry: known[entry] for entry in listed}
+                return cls(keys, {key: known[key, stamp] for key, stamp in listed})
 
     @property
     def position(self) -> int:
