@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
-.PHONY: bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
+.PHONY: bench-review bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -62,6 +62,9 @@ bench-speed: test-models ## Time castlist beside a plain decode and a peer stack
 bench-methods: test-models ## Compare the six methods, and train and test both landmark finders
 	$(BIN)/python -m benchmarks.methods
 	$(BIN)/python -m benchmarks.landmarks
+
+bench-review: test-models ## Time the review page in Chromium
+	$(BIN)/python -m benchmarks.review
 
 bench-formats: test-models ## Print accuracy and cuts for each delivery format (needs ffmpeg)
 	$(BIN)/python -m benchmarks.formats
