@@ -50,9 +50,10 @@ def export_routes(store: Store, videos_at_once: int = 1, silence_seconds: float 
     """Each MP4 takes a core while it is sent. A client that takes none of it for so long loses its turn."""
     routes = APIRouter(tags=["results"])
     turns = threading.BoundedSemaphore(videos_at_once)
-    answers = {200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}}
+    answers = problems(404, 409)
+    answers[200] = {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}
 
-    @routes.get("/export", name="export", response_class=Response, responses=answers | problems(404, 409))
+    @routes.get("/export", name="export", response_class=Response, responses=answers)
     def export_result(query: Annotated[ExportQuery, Query()]) -> Response:
         """A result as a file for another tool. An MP4 is sent as it is made, and 503 means another is."""
         run = named_run(store, query)

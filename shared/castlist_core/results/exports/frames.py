@@ -17,10 +17,14 @@ from castlist_core.media.source import frame_rate_of
 from castlist_core.results.exports.timing import Restamper
 
 _MAX_REORDER = 16  # frames, in H.264
+_MIN_STEP_SECONDS = 0.001  # an encoder refuses a frame that is no later than the last
 
 
 class Shown(NamedTuple):
     time: float
+    """Seconds from the first frame."""
+    named_time: float
+    """As the shot-detector counts: later, if the source says that the frame before lasts well past this."""
     seconds: float
     frame: av.VideoFrame
     """8-bit 4:2:0 in the limited range, and not the decoder's, so it may be drawn on."""
@@ -35,8 +39,11 @@ class Projector:
         self._reformatter = VideoReformatter()
         # AVI stamps packets in decoding order, so the nth frame takes the nth stamp.
         self._stamps: list[int] | None = [] if stream.container.format.name == "avi" else None
+        self._earliest = 0.0
         self.origin: Fraction | None = None
         """The first displayed frame, in seconds on the container's clock."""
+        self.aspect: float | None = None
+        """That frame's width over its height, as it is displayed."""
         self.end = 0.0
         """When the last frame so far stops being shown."""
 
@@ -58,11 +65,13 @@ class Projector:
     def _timed(self, frame: av.VideoFrame, stamp: int) -> Shown:
         tick = self._clock.tick
         if self.origin is None:
-            self.origin = stamp * tick
+            aspect = float(self._stream.sample_aspect_ratio or 1) * frame.width / frame.height
+            self.origin, self.aspect = stamp * tick, 1 / aspect if quarter_turns(frame) % 2 else aspect
         seconds = float(frame.duration * tick) or self._frame_seconds
-        time = max(float(stamp * tick - self.origin), self.end - seconds / 2)
-        self.end = time + seconds
-        return Shown(time, seconds, self._displayed(frame))
+        time = max(float(stamp * tick - self.origin), self._earliest)
+        named_time = max(time, self.end - seconds / 2)
+        self._earliest, self.end = time + _MIN_STEP_SECONDS, named_time + seconds
+        return Shown(time, named_time, seconds, self._displayed(frame))
 
     def _displayed(self, frame: av.VideoFrame) -> av.VideoFrame:
         planar = self._reformatter.reformat(

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import io
 import json
+import math
 import uuid
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
@@ -27,11 +28,13 @@ from castlist_core.results.result import Result, Video
 
 _MAX_SIDE = 1920  # pixels. It is a copy for viewing, and this bounds the encoder's time and memory.
 _TICKS = 120_000  # a second; a whole number for each frame at every usual rate
-_ENCODING = {"preset": "superfast", "crf": "23", "x264-params": "keyint=120"}
-_FRAGMENTED = {"movflags": "frag_keyframe+delay_moov+default_base_moof"}  # AC-3's header needs a packet
-_STEP_SECONDS = 0.5  # of video, between the points at which the work can be dropped
+_ENCODING = {"preset": "veryfast", "crf": "23", "x264-params": "keyint=120"}
+# The header is delayed because AC-3's needs a packet. A fragment's bytes are capped, for it is held whole.
+_FRAGMENTED = {"movflags": "frag_keyframe+delay_moov+default_base_moof", "frag_size": str(16 * 2**20)}
+_STEP_PACKETS = 32  # between the points at which the work can be dropped
 _EARLY_PACKETS = 4096  # of sound, kept until the first frame says where time starts
 _SAME_CUT_SECONDS = 1.0  # another encoding of one cut differs in length by a few frames
+_SAME_SHAPE = 0.04  # as a share of the aspect ratio; DVD and square pixels differ by 0.023
 
 
 def write_mp4(
@@ -53,6 +56,8 @@ def write_mp4(
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise RefusedInput(str(out), f"it cannot be written ({error.strerror})") from error
+    except av.FFmpegError as error:
+        raise RefusedInput(name, f"it cannot be made into an MP4 ({error.strerror})") from error
 
 
 def stream_mp4(result: Result, video: BinaryIO, name: str) -> Generator[bytes, None, None]:
@@ -90,15 +95,15 @@ def _annotate(
         picture = picture_stream(source, name)
         picture.codec_context.thread_count, picture.codec_context.thread_type = threads, "AUTO"
         _check_length(source, name, result.video)
-        reported = 0.0
-        for seconds in _Copy(result, picture, source.streams.audio, output, threads).of(packets_of(source)):
-            if seconds > result.video.seconds + _SAME_CUT_SECONDS:
-                raise _another_cut(name, "longer", result.video)
-            if seconds >= reported + _STEP_SECONDS:
-                reported = seconds
-                yield seconds
-        if reported + _STEP_SECONDS < result.video.seconds - _SAME_CUT_SECONDS:
-            raise _another_cut(name, "shorter", result.video)
+        copy = _Copy(result, picture, source.streams.audio, output, threads)
+        projector = copy.projector
+        for count, packet in enumerate(packets_of(source)):
+            copy.add(packet)
+            if projector.aspect and count % _STEP_PACKETS == 0:
+                _check_likeness(projector, name, result.video, ended=False)
+                yield projector.end
+        copy.finish()
+        _check_likeness(projector, name, result.video, ended=True)
 
 
 class _Copy:
@@ -116,7 +121,7 @@ class _Copy:
         scale = min(_MAX_SIDE / max(video.width, video.height), 1)
         width, height = even(video.width * scale), even(video.height * scale)
         self._output, self._picture = output, picture.index
-        self._projector = Projector(picture, width, height)
+        self.projector = Projector(picture, width, height)
         self._overlay = Overlay(result, width, height)
         rate = Fraction(video.frame_rate).limit_denominator(1001)
         self._stream = output.add_stream("libx264", rate, options=_ENCODING, width=width, height=height)
@@ -127,30 +132,31 @@ class _Copy:
         self._lengths: dict[int | None, int] = {}
         """Of the frames in the encoder, by their stamps, in ticks."""
 
-    def of(self, packets: Iterable[av.Packet[Any]]) -> Iterator[float]:
-        """Gives the end of each frame, as it is done."""
-        for packet in packets:
-            if packet.stream_index == self._picture:
-                yield from map(self._draw, self._projector.show(packet))
-            elif packet.stream_index in self._sounds:
-                self._waiting.append(packet)
-            self._carry_sound()
-        yield from map(self._draw, self._projector.show(None))
+    def add(self, packet: av.Packet[Any]) -> None:
+        if packet.stream_index == self._picture:
+            for shown in self.projector.show(packet):
+                self._draw(shown)
+        elif packet.stream_index in self._sounds:
+            self._waiting.append(packet)
+        self._carry_sound()
+
+    def finish(self) -> None:
+        for shown in self.projector.show(None):
+            self._draw(shown)
         self._carry_sound()
         self._encode(None)
         for sound in self._sounds.values():
             self._output.mux(sound.finish())
 
-    def _draw(self, shown: Shown) -> float:
+    def _draw(self, shown: Shown) -> None:
         frame, encoder = shown.frame, self._stream.codec_context
         if not encoder.is_open:
             encoder.colorspace, encoder.color_trc = frame.colorspace, frame.color_trc
             encoder.color_primaries = frame.color_primaries
-        self._overlay.draw([plane_array(plane) for plane in frame.planes], shown.time)
+        self._overlay.draw([plane_array(plane) for plane in frame.planes], shown.named_time)
         frame.pts, frame.time_base = round(shown.time * _TICKS), Fraction(1, _TICKS)
         self._lengths[frame.pts] = round(shown.seconds * _TICKS)
         self._encode(frame)
-        return self._projector.end
 
     def _encode(self, frame: av.VideoFrame | None) -> None:
         for packet in self._stream.encode(frame):
@@ -158,7 +164,7 @@ class _Copy:
             self._output.mux(packet)
 
     def _carry_sound(self) -> None:
-        while self._waiting and (origin := self._projector.origin) is not None:
+        while self._waiting and (origin := self.projector.origin) is not None:
             packet = self._waiting.popleft()
             self._output.mux(self._sounds[packet.stream_index].carry(packet, origin))
 
@@ -178,6 +184,20 @@ def _check_length(source: InputContainer, name: str, video: Video) -> None:
     """Spares the wait where the header already tells. A broadcast stream's length is only a guess."""
     stated = source.duration if source.format.name not in ("mpeg", "mpegts") else None
     if stated and stated / av.time_base < video.seconds - _SAME_CUT_SECONDS:
+        raise _another_cut(name, "shorter", video)
+
+
+def _check_likeness(projector: Projector, name: str, video: Video, *, ended: bool) -> None:
+    """Another encoding of the video will do, at any size. On anything else the boxes would be wrong."""
+    if not projector.aspect:
+        raise RefusedInput(name, "none of its frames can be decoded")
+    if not math.isclose(projector.aspect, video.width / video.height, rel_tol=_SAME_SHAPE):
+        raise RefusedInput(
+            name, f"it is not the shape of the video that was named ({video.width}x{video.height})"
+        )
+    if projector.end > video.seconds + _SAME_CUT_SECONDS:
+        raise _another_cut(name, "longer", video)
+    if ended and projector.end < video.seconds - _SAME_CUT_SECONDS:
         raise _another_cut(name, "shorter", video)
 
 

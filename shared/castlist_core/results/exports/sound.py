@@ -50,14 +50,15 @@ class _Copied(SoundTrack):
         # Broadcast AAC has a header on each packet, which the muxer does not remove for a fragmented file.
         is_aac = source.codec_context.name == "aac"
         self._filter = BitStreamFilterContext("aac_adtstoasc" if is_aac else "null", source)
-        self._earliest = -_PRIMING_SECONDS
+        self._earliest = -round(_PRIMING_SECONDS / self._clock.tick)
 
     def carry(self, packet: av.Packet[av.AudioStream], origin: Fraction) -> Packets:
         tick = self._clock.tick
-        packet.pts = packet.dts = self._clock.restamp(packet) - round(origin / tick)
-        if (time := float(packet.pts * tick)) < self._earliest:
+        stamp = self._clock.restamp(packet) - round(origin / tick)
+        if stamp < self._earliest:
             return []
-        self._earliest = time + float(packet.duration * tick) / 2  # the muxer refuses a step back
+        packet.pts = packet.dts = stamp
+        self._earliest = stamp + (packet.duration or 0) // 2 + 1  # the muxer refuses a step back
         try:
             packets: Packets = self._filter.filter(packet)
         except av.FFmpegError:

@@ -23,7 +23,7 @@ class Restamper:
         self._due: int | None = None
 
     def restamp(self, packet: av.Packet[Any]) -> int:
-        """Set the packet's `pts` and `duration`, and give the first. Call it for each, in the file's order."""
+        """Set the packet's `pts` and `duration`, and give the first. Call it for each, in order."""
         given = packet.dts if packet.pts is None else packet.pts
         stamp = (self._due or 0) if given is None else given + self._shift
         due = stamp if self._due is None else self._due
