@@ -24,15 +24,18 @@ from castlist_core.results.result import NamedTrack, result_of
 
 _CORRECTIONS = 5
 _MANY_TRACKS = 3000
-_PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+# Playwright's own waiting backs off to half a second between looks.
+_PAINTED = """async (selector) => {
+    do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
+    await new Promise((painted) => setTimeout(painted));
+}"""
 
 
 def seconds_for(page: Page, act: Callable[[], object], until: str = "body") -> float:
     """Until a selector matches and the page has been painted."""
     started = time.monotonic()
     act()
-    page.wait_for_selector(until, state="attached")
-    page.evaluate(_PAINTED)
+    page.evaluate(_PAINTED, until)
     return time.monotonic() - started
 
 
@@ -42,21 +45,25 @@ def measure_corrections(browser: Browser, workspace: Workspace) -> None:
         before = page.inner_text("#clock")
         page.keyboard.press("Space")
         page.wait_for_selector(f"#clock:not(:text-is('{before}'))")
-        shown, exported = [], []
+        shown, exported, began = [], [], time.process_time()
         for number in range(_CORRECTIONS):
             name = f"Visitor {number}"
             page.keyboard.press("n")
             page.keyboard.type(name)
             started = time.monotonic()
-            shown.append(seconds_for(page, partial(page.keyboard.press, "Enter"), f"#roles :text('{name}')"))
+            shown.append(seconds_for(page, partial(page.keyboard.press, "Enter"), f"#roles [title='{name}']"))
             page.keyboard.press("e")
             with page.expect_download() as download:
                 page.keyboard.press("Enter")
             files = download.value.path(), workspace.out / RESULT_FILE, workspace.out / REPORT_FILE
             assert all(name in file.read_text(encoding="utf-8") for file in files)
             exported.append(time.monotonic() - started)
+        cpu = (time.process_time() - began) / _CORRECTIONS
+    print(f"  the server's CPU for a correction, its pictures and an export: {cpu:.2f} s")
     for what, times in (("the page, names.json and report.html", shown), ("a saved CSV", exported)):
-        print(f"  from a correction to {what}: median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
+        print(
+            f"  from a correction to {what}: median {statistics.median(times):.2f} s, worst {max(times):.2f} s"
+        )
 
 
 def lengthen(workspace: Workspace) -> int:
@@ -88,11 +95,18 @@ def lengthen(workspace: Workspace) -> int:
 
 def measure_many(browser: Browser, workspace: Workspace) -> None:
     with reviewing(workspace) as address, browser.new_page() as page:
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def cpu_seconds() -> float:
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
         pictures: list[str] = []
         page.on("request", lambda request: pictures.append(request.url) if ".jpg" in request.url else None)
         opening = seconds_for(page, partial(page.goto, address), "#list:focus")
         page.wait_for_load_state("networkidle")
-        print(f"  open: {opening:.2f} s, and {len(pictures)} pictures asked for")
+        print(f"  open: {opening:.2f} s; the page's CPU {cpu_seconds():.2f} s; {len(pictures)} pictures")
         for what, keys in {
             "list every face": ["v"],
             "next face": ["ArrowRight"] * 10,
@@ -101,8 +115,12 @@ def measure_many(browser: Browser, workspace: Workspace) -> None:
             "next character": ["]"] * 5,
             "a letter of a search": list("/the"),
         }.items():
+            before = cpu_seconds()
             times = [seconds_for(page, partial(page.keyboard.press, key)) for key in keys]
-            print(f"  {what}: median {statistics.median(times) * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms")
+            cpu = (cpu_seconds() - before) / len(keys)
+            print(
+                f"  {what}: median {statistics.median(times) * 1000:.0f} ms; the page's CPU {cpu * 1000:.0f} ms"
+            )
 
 
 def main() -> None:

@@ -13,6 +13,8 @@ export const isEdited = ({ evidence }) => Boolean(evidence.correction) && !evide
 const spanning = (spans, time) => spans.filter((span) => span.start <= time && time < span.end);
 
 export class Episode {
+  #words = new Map();
+
   static async load(gateway, revision) {
     const [result, outline] = await Promise.all(
       ["names.json", "outline"].map((route) => gateway.json(route, { revision })),
@@ -26,6 +28,10 @@ export class Episode {
     this.tracks = new Map(result.tracks.map((track) => [track.id, track]));
     this.people = Map.groupBy(result.tracks, personOf);
     this.foldedLines = result.turns.map((turn) => folded(turn.text));
+    const spoken = result.turns.flatMap(({ start, end, speakers }, index) =>
+      speakers.map((name) => ({ start, end, name, index })),
+    );
+    this.turnsByName = Map.groupBy(spoken, ({ name }) => name);
     const others = (name) =>
       result.characters
         .filter((own) => own.name === name)
@@ -42,6 +48,17 @@ export class Episode {
 
   isDoubtful(track) {
     return track.confidence < this.outline.sure;
+  }
+
+  /** What a track's character says while it lasts, folded. It is worked out once, for the first search. */
+  wordsDuring(track) {
+    if (!this.#words.has(track)) {
+      const during = (this.turnsByName.get(track.name) ?? []).filter(
+        ({ start, end }) => start < track.end && track.start < end,
+      );
+      this.#words.set(track, during.map(({ index }) => this.foldedLines[index]).join("\n"));
+    }
+    return this.#words.get(track);
   }
 
   tracksAt(time) {

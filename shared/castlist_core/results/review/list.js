@@ -1,33 +1,34 @@
-// The list of faces, lines or corrections. It is drawn a page at a time, as the editor reaches each.
+// The list of faces, lines or corrections. Only the items round the editor's place are in the page.
 
 import { byId, fill, html, pictureMaker } from "./dom.js";
 import { isEdited } from "./episode.js";
 import { VIEWS } from "./views.js";
 import { clock, counted, labelOf, percent } from "./words.js";
 
-const PAGE_ITEMS = 60;
+/** Items on either side of the place: more than a large screen shows at once. */
+const REACH = 120;
+/** More than a row holds. */
+const ROW_ITEMS = 20;
 
 export class List {
   #desk;
   #picture;
   #node = byId("list");
-  #options = [];
-  #end = html("div", { role: "none", class: "end" });
-  #watcher = new IntersectionObserver(
-    (entries) => entries.at(-1).isIntersecting && this.#drawTo(this.#options.length),
-    {
-      root: this.#node,
-      rootMargin: "200px",
-    },
-  );
+  /** Those that are drawn, in order, by their items' indices. */
+  #options = new Map();
+  #edges = [0, 1].map(() => html("div", { role: "none", class: "edge" }));
+  #watcher = new IntersectionObserver((entries) => this.#reachEdge(entries), {
+    root: this.#node,
+    rootMargin: "200px",
+  });
 
   constructor(desk, gateway) {
     this.#desk = desk;
     this.#picture = pictureMaker(gateway, "thumbnail");
-    desk.on("list", () => this.#draw());
+    desk.on("list", () => this.#showList());
     desk.on("cursor", () => this.#showCursor());
     desk.on("visit", () =>
-      this.#options[desk.position]?.scrollIntoView({ block: "nearest", container: "nearest" }),
+      this.#reach(desk.position)?.scrollIntoView({ block: "nearest", container: "nearest" }),
     );
   }
 
@@ -45,61 +46,85 @@ export class List {
 
   #go(index, marking) {
     const { items, position } = this.#desk;
-    if (marking)
-      this.#desk.mark(
-        items.slice(Math.max(Math.min(position, index), 0), Math.max(position, index) + 1),
-        true,
-      );
+    const [first, last] = [Math.max(Math.min(position, index), 0), Math.max(position, index)];
+    if (marking) this.#desk.mark(items.slice(first, last + 1), true);
     this.#desk.visit(items[index]);
   }
 
   #inNextRow(position, step) {
-    this.#drawTo(position + PAGE_ITEMS / 2);
-    const { offsetTop, offsetLeft } = this.#options[position];
-    const beyond = step > 0 ? this.#options.slice(position) : this.#options.slice(0, position).reverse();
-    const top = beyond.find((option) => option.offsetTop !== offsetTop)?.offsetTop;
-    const away = (option) => Math.abs(option.offsetLeft - offsetLeft);
-    const [nearest] = beyond
-      .slice(0, PAGE_ITEMS)
-      .filter((option) => option.offsetTop === top)
-      .sort((a, b) => away(a) - away(b));
-    return nearest ? this.#options.indexOf(nearest) : position;
+    const { offsetTop, offsetLeft } = this.#reach(position);
+    const onward = Array.from({ length: ROW_ITEMS }, (_, count) => position + step * (count + 1));
+    const topOf = (index) => this.#options.get(index)?.offsetTop ?? offsetTop;
+    const beyond = onward.filter((index) => topOf(index) !== offsetTop);
+    const away = (index) => Math.abs(this.#options.get(index).offsetLeft - offsetLeft);
+    return (
+      beyond.filter((index) => topOf(index) === topOf(beyond[0])).sort((a, b) => away(a) - away(b))[0] ??
+      position
+    );
   }
 
-  #draw() {
+  /** An item's option, with its neighbours drawn too. */
+  #reach(index) {
+    const isReady = (near) => this.#options.has(near) || !this.#desk.items[near];
+    if (index >= 0 && ![index - ROW_ITEMS, index, index + ROW_ITEMS].every(isReady)) this.#drawAround(index);
+    return this.#options.get(index);
+  }
+
+  #reachEdge(entries) {
+    const drawn = [...this.#options.keys()];
+    const [atTop, atBottom] = this.#edges.map(
+      (edge) => entries.findLast(({ target }) => target === edge)?.isIntersecting,
+    );
+    if (atTop && drawn[0] > 0) this.#drawAround(drawn[0]);
+    else if (atBottom && drawn.at(-1) < this.#desk.items.length - 1) this.#drawAround(drawn.at(-1));
+  }
+
+  #showList() {
     const { items, view, position } = this.#desk;
-    const { scrollTop } = this.#node;
-    const drawn = position > 0 ? this.#options.length : 0;
-    this.#options = [];
-    fill(this.#node, this.#end).hidden = !items.length;
-    this.#node.setAttribute("aria-label", VIEWS[view].title);
+    this.#node.hidden = !items.length;
+    this.#node.ariaLabel = VIEWS[view].title;
     fill(byId("nothing"), VIEWS[view].empty).hidden = items.length > 0;
-    this.#drawTo(Math.max(drawn - 1, 0));
-    this.#node.scrollTop = drawn ? scrollTop : 0;
+    this.#drawAround(Math.max(position, 0));
   }
 
-  /** Up to the end of the page that holds an index. */
-  #drawTo(last) {
+  /** If the index was drawn before, it stays where it was on the screen. */
+  #drawAround(centre) {
     const { items } = this.#desk;
-    const count = Math.min((Math.floor(last / PAGE_ITEMS) + 1) * PAGE_ITEMS, items.length);
-    if (count <= this.#options.length) return;
-    for (let index = this.#options.length; index < count; index++) {
-      if (items[index].section !== items[index - 1]?.section)
-        this.#end.before(this.#section(items[index].section));
-      this.#options.push(this.#option(items[index], index));
-      this.#end.previousSibling.append(this.#options[index]);
-      this.#dress(index);
-    }
-    // Observing anew reports the end again if it is still in sight.
+    const heightOf = () => this.#options.get(centre)?.offsetTop;
+    const onScreen = heightOf() - this.#node.scrollTop;
+    const first = this.#rowStart(Math.max(centre - REACH, 0));
+    const near = items.slice(first, centre + REACH);
+    this.#options = new Map(near.map((item, count) => [first + count, this.#option(item, first + count)]));
+    const sections = Map.groupBy(this.#options.keys(), (index) => items[index].section);
+    fill(
+      this.#node,
+      this.#edges[0],
+      [...sections].map(([title, indices]) => this.#section(title, indices)),
+      this.#edges[1],
+    );
+    this.#showCursor();
+    this.#node.scrollTop = heightOf() - onScreen || 0;
+    // Observing anew reports an edge again if it is still in sight.
     this.#watcher.disconnect();
-    this.#watcher.observe(this.#end);
+    for (const edge of this.#edges) this.#watcher.observe(edge);
   }
 
-  #section(title) {
+  /** Drawing begins with a whole row, so that no face changes its column. */
+  #rowStart(index) {
+    const { items } = this.#desk;
+    const grid = this.#node.querySelector("[role=group]");
+    if (!index || !grid) return index;
+    const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+    return index - ((index - items.findIndex(({ section }) => section === items[index].section)) % columns);
+  }
+
+  #section(title, indices) {
+    const heading = html("p", { class: "heading", "aria-hidden": "true" }, title);
     return html(
       "div",
       { role: "group", "aria-label": title },
-      html("p", { class: "heading", "aria-hidden": "true" }, title),
+      heading,
+      indices.map((index) => this.#options.get(index)),
     );
   }
 
@@ -109,10 +134,12 @@ export class List {
       else if (!event.shiftKey) this.#desk.mark(this.#desk.items, false);
       this.#go(index, event.shiftKey);
     };
+    const place = { "aria-posinset": index + 1, "aria-setsize": this.#desk.items.length };
     const attributes = {
       role: "option",
       id: `item-${index}`,
       class: item.tracks.length ? "tile" : "row",
+      ...place,
       onclick,
     };
     return html("div", attributes, item.tracks.length ? this.#tile(item) : this.#row(item));
@@ -152,20 +179,15 @@ export class List {
   }
 
   #showCursor() {
-    const { position } = this.#desk;
-    this.#drawTo(position);
-    this.#options.forEach((_, index) => this.#dress(index));
-    if (position < 0) this.#node.removeAttribute("aria-activedescendant");
-    else this.#node.setAttribute("aria-activedescendant", `item-${position}`);
-  }
-
-  #dress(index) {
-    const { items, current, marked, saving } = this.#desk;
-    const [option, { key, tracks }] = [this.#options[index], items[index]];
-    option.classList.toggle("current", key === current?.key);
-    option.classList.toggle("marked", marked.has(key));
-    option.classList.toggle("saving", saving.has(tracks[0]?.id));
-    const selected = String(marked.size ? marked.has(key) : key === current?.key);
-    if (option.ariaSelected !== selected) option.ariaSelected = selected;
+    const { items, current, position, marked, saving } = this.#desk;
+    for (const [index, option] of this.#options) {
+      const { key, tracks } = items[index];
+      option.classList.toggle("current", key === current?.key);
+      option.classList.toggle("marked", marked.has(key));
+      option.classList.toggle("saving", saving.has(tracks[0]?.id));
+      option.ariaSelected = String(marked.size ? marked.has(key) : key === current?.key);
+    }
+    if (this.#options.has(position)) this.#node.setAttribute("aria-activedescendant", `item-${position}`);
+    else this.#node.removeAttribute("aria-activedescendant");
   }
 }

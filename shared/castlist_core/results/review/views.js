@@ -17,15 +17,11 @@ const leastSureFirst = (tracks) => tracks.toSorted((a, b) => a.confidence - b.co
 /** `filter` is {person, query}. The person "?" is everyone who has no name. */
 function matchingTracks(episode, { person, query }) {
   const wanted = folded(query);
-  const turns = wanted
-    ? episode.result.turns.filter((_, index) => episode.foldedLines[index].includes(wanted))
-    : [];
-  const speaks = (track) => (turn) =>
-    turn.start < track.end && track.start < turn.end && turn.speakers.includes(track.name);
+  const says = (track) => episode.wordsDuring(track).includes(wanted);
   return episode.result.tracks.filter(
     (track) =>
       (!person || personOf(track) === person || (person === "?" && track.name === null)) &&
-      (episode.foldedNames.get(labelOf(track)).includes(wanted) || turns.some(speaks(track))),
+      (episode.foldedNames.get(labelOf(track)).includes(wanted) || says(track)),
   );
 }
 
