@@ -43,6 +43,10 @@ class SeriesKeys:
     def share(self, position: int) -> str:
         return f"{self.memory}{position:09}"
 
+    @property
+    def erased(self) -> str:
+        return f"{self.prefix}erased"
+
 
 @dataclass(frozen=True)
 class EpisodeKeys:
@@ -75,6 +79,28 @@ class EpisodeKeys:
 
     def text_input(self, identity: str) -> str:
         return f"{self.prefix}text/{identity}"
+
+    @property
+    def pictures(self) -> str:
+        return f"{self.prefix}picture/"
+
+    @property
+    def erased(self) -> str:
+        return f"{self.prefix}erased"
+
+    @property
+    def traces(self) -> str:
+        """Of erased characters."""
+        return f"{self.prefix}traces/"
+
+    def cleared(self, marker: str) -> str:
+        """A marker, stored once the store and the topic are clear of the character with another marker."""
+        return f"{self.prefix}cleared/{digest(marker.encode())}"
+
+
+def characters_erased_from(series: str | None, episode: EpisodeKeys) -> str:
+    """The prefix of their markers. An episode in no series has characters of its own."""
+    return f"{episode.prefix if series is None else SeriesKeys.of(series).prefix}erased-characters/"
 
 
 @dataclass(frozen=True)
@@ -141,7 +167,7 @@ class PictureKeys:
     """The picture stages' work, which every revision with the same video shares."""
 
     def __init__(self, run: Run) -> None:
-        self.prefix = f"{EpisodeKeys.of(run).prefix}picture/{run.inputs.picture}/"
+        self.prefix = f"{EpisodeKeys.of(run).pictures}{run.inputs.picture}/"
         self.scan = f"{self.prefix}scan"
         self.captions = f"{self.prefix}captions"
         self.scratch = f"{self.prefix}scratch/"

@@ -12,8 +12,9 @@ from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, EpisodeSubmitted, Event, RunEvent, RunStarted, Topic, read_event
 from castlist_core.keys import EPISODES, EpisodeKeys
 from castlist_core.records.base import unpack
-from castlist_core.records.runs import Receipt
+from castlist_core.records.runs import Episode, Receipt
 from castlist_core.store import Store
+from castlist_core.store.erasure import is_erased
 
 _REPLAY_GROUP = "dead-letter-replay"  # its offsets say which letters have been dealt with
 _JOIN_SECONDS = 60.0
@@ -56,6 +57,9 @@ def replay_dead_letters(
 
 def _replay(letter: Letter, bus: Bus, store: Store) -> str:
     event = letter.event
+    episode = event.run if isinstance(event, RunEvent) else event
+    if isinstance(episode, Episode) and is_erased(store, episode):
+        return "skipped: the episode was erased"
     if isinstance(event, RunEvent):
         # A revision's result is final, so completing a partial one takes a new revision.
         if not (run := retry(event.run, store)):

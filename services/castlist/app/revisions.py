@@ -23,13 +23,14 @@ from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
 from castlist_core.store.log import episodes_of, newest_named, newest_run
 from castlist_core.store.shares import Shares
+from castlist_core.worker.guard import guarded
 
 Announce = Callable[[EpisodeRevised], None]
 
 
 def name_here(store: Store, event: EpisodeRevised) -> None:
     """Stand in for the bus and the namer's worker. Nobody subscribes to a folder's names."""
-    for _ in name_episode(event, store):
+    for _ in guarded(name_episode)(event, store):
         pass
     for workspace in Workspace.all_in(store, event.run):
         workspace.refresh()

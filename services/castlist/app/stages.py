@@ -9,6 +9,7 @@ from castlist_core import events
 from castlist_core.models.folder import ModelFolder
 from castlist_core.settings import Pack, Service
 from castlist_core.stage import Handler, Stage
+from castlist_core.worker.guard import guarded
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class _Loader:
 
     def __call__(self) -> Handler:
         module = importlib.import_module(f"castlist.{self.service.replace('-', '_')}.stage")
-        return partial(getattr(module, self.function), **self.arguments)
+        instead = module.withdraw_episode if self.service is Service.NAMER else None
+        return guarded(partial(getattr(module, self.function), **self.arguments), instead)
 
 
 def stages(models: ModelFolder, default_pack: Pack) -> dict[Service, Stage]:

@@ -52,7 +52,7 @@ class Workspace:
     def open(cls, out: Path, video: Path | None = None) -> Self:
         """Of a folder that `castlist name` wrote. The store has the video if it is given, or is unchanged."""
         out = out.parent if out.is_file() else out
-        episode = _read(out / RESULT_FILE, Episode)
+        episode = episode_in(out)
         source, root = _source(out), store_folder(out)
         if not (run := newest_named(FolderStore(root), EpisodeKeys.of(episode))):
             raise RefusedInput(str(out), f"the episode's stored work is not in {root}")
@@ -69,7 +69,7 @@ class Workspace:
         for key in library.keys(EpisodeKeys.of(episode).folders):
             out = Path(os.fsdecode(library.read(key, _Folder).path))
             with suppress(RefusedInput):  # it has been moved or deleted
-                if _read(out / RESULT_FILE, Episode).path == episode.path:
+                if episode_in(out).path == episode.path:
                     folders.append(cls(out, library, episode))
         return folders
 
@@ -97,6 +97,10 @@ class Workspace:
         write_whole(self.out / RESULT_FILE, stored)
         write_whole(self.out / REPORT_FILE, render_report(result, self.store.get).encode())
         return result
+
+
+def episode_in(out: Path) -> Episode:
+    return _read(out / RESULT_FILE, Episode)
 
 
 def store_folder(out: Path) -> Path:

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
 
-from fastapi import APIRouter, Depends, FastAPI, Security
+from fastapi import APIRouter, Depends, FastAPI, Security, params
 from fastapi.security import HTTPBearer
 
 from castlist.gateway.confinement import confined_to
 from castlist.gateway.corrections import correction_routes
-from castlist.gateway.exporting import export_routes
+from castlist.gateway.erasures import erasure_routes, hiding_erased, refusing_erased
 from castlist.gateway.exporting import export_routes
 from castlist.gateway.guard import TokenGuard
 from castlist.gateway.limits import BodyLimit, Limits
@@ -35,10 +35,11 @@ def build_api(
     """`publish` blocks until the bus has the event, and may raise Outage. `stopping` ends the uploads."""
     routers = (
         upload_routes(store, limits, stopping),
-        submission_routes(store, publish, limits),
+        submission_routes(store, refusing_erased(store, publish), limits),
+        erasure_routes(store, publish),
         *_episode_routes(store, publish, token, limits),
     )
-    return _assembled(routers, token, limits)
+    return _assembled(routers, token, limits, Depends(hiding_erased(store)))
 
 
 def build_episode_api(
@@ -59,12 +60,11 @@ def _episode_routes(
         correction_routes(store, publish, limits),
         reading_routes(store),
         export_routes(store, silence_seconds=limits.silence_seconds),
-        export_routes(store),
         review_routes(store, Passes(token)),
     ]
 
 
-def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits) -> FastAPI:
+def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits, *checks: params.Depends) -> FastAPI:
     api = FastAPI(
         title="castlist",
         summary="Upload an episode's files, submit it, and read who is on screen.",
@@ -84,6 +84,6 @@ def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits) -> Fast
     api.include_router(page_routes(page))
     for routes in routers:
         api.include_router(
-            routes, prefix=API_PREFIX, dependencies=[BEARER], responses=problems(401, 422, 503)
+            routes, prefix=API_PREFIX, dependencies=[BEARER, *checks], responses=problems(401, 422, 503)
         )
     return api

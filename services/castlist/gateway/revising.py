@@ -8,7 +8,14 @@ from castlist_core.records.base import pack
 from castlist_core.records.corrections import Corrections
 from castlist_core.records.runs import Episode, Run
 from castlist_core.store import Store
-from castlist_core.store.log import append_run, corrections_of, failures_of, newest_named, newest_run
+from castlist_core.store.log import (
+    append_run,
+    corrections_of,
+    is_being_analysed,
+    naming_anew,
+    newest_named,
+    newest_run,
+)
 
 Amendment = Callable[[Corrections, int], Corrections | None]
 """From the corrections so far and the next revision's number to the new ones; None if it was made before."""
@@ -28,23 +35,11 @@ def revise(store: Store, episode: Episode, request: str, amend: Amendment = lamb
         )
         if amended is None:
             return newest
-        if _is_being_analysed(store, newest, standing):
+        if is_being_analysed(store, newest, standing):
             raise Conflict(f"revision {newest.revision} is being analysed: try again when it has ended")
         key = keys.corrections(digest(pack(amended))) if amended.corrections else None
         if key:
             store.write(key, amended)
-        run = standing.model_copy(
-            update={
-                "revision": newest.revision + 1,
-                "submission": request,
-                "corrections": key,
-                "base": standing.base or standing.revision,
-            }
-        )
+        run = naming_anew(standing, newest, request, key)
         if append_run(store, run):
             return run
-
-
-def _is_being_analysed(store: Store, newest: Run, standing: Run) -> bool:
-    unfinished = newest.base is None and newest.revision > standing.revision
-    return unfinished and all(failure.segment for failure in failures_of(store, newest))

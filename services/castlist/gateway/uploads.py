@@ -59,6 +59,11 @@ def upload_routes(store: Store, limits: Limits, stopping: threading.Event) -> AP
             raise HTTPException(HTTPStatus.NOT_FOUND, f"{key}: there is no such file")
         return StoredInput(key=key, size=info.size)
 
+    @routes.delete("/inputs/{name:path}", status_code=HTTPStatus.NO_CONTENT)
+    def delete_input(name: Name) -> None:
+        """Delete a file, if it is there. A run that has yet to read it fails."""
+        store.delete([_input_key(name)])
+
     return routes
 
 

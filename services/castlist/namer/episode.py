@@ -1,19 +1,21 @@
 """From a run's stored work to its result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from castlist.namer.memory import Memory
 from castlist.namer.naming import Namer, Naming
+from castlist.namer.redaction import Redaction
 from castlist.namer.result import assemble
 from castlist.namer.sightings import Sighting, sightings_of
-from castlist_core.keys import PictureKeys, RunKeys
+from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.faces import Descriptions, SpeakingScores, Tracks
 from castlist_core.records.footage import Scan
-from castlist_core.records.runs import Run, Segment
+from castlist_core.records.runs import Failure, Run, Segment
 from castlist_core.records.text import AlignedText
 from castlist_core.results.result import Result
 from castlist_core.settings import Method
 from castlist_core.store import Store
+from castlist_core.store.erasure import erase_episode
 from castlist_core.store.log import corrections_of, failures_of
 from castlist_core.store.shares import Shares
 
@@ -31,7 +33,29 @@ def name_run(run: Run, store: Store) -> Result | None:
     if {failure.segment for failure in failures} != set(scan.segments) - set(done):
         return None
     text, sightings = store.read(text_key, AlignedText), read_sightings(store, keys, scan, done)
-    namer = Namer(run, scan, text, sightings, corrections_of(store, run).standing)
+    redaction = Redaction.noted(store, run)
+    while not (run.inputs.portrait_of and redaction.traces):
+        erased = redaction.faces_among(sightings, scan.seconds)
+        others = [sighting for number, sighting in enumerate(sightings) if number not in erased]
+        result = _result(run, store, scan, redaction.text(text), others, failures, redaction)
+        # Only naming shows which faces are an erased character's. It is then done again, without them.
+        applied, redaction = redaction, Redaction.noted(store, run, result)
+        if redaction == applied:
+            return result
+    erase_episode(store, EpisodeKeys.of(run))  # a photograph of an erased character goes whole
+    return None
+
+
+def _result(
+    run: Run,
+    store: Store,
+    scan: Scan,
+    text: AlignedText,
+    sightings: Sequence[Sighting],
+    failures: Sequence[Failure],
+    redaction: Redaction,
+) -> Result:
+    namer = Namer(run, scan, text, sightings, redaction.corrections(corrections_of(store, run).standing))
     naming, position = _with_series(namer, run, store)
     result = assemble(run, scan, naming.text, naming.answers, failures, naming.ids)
     notes = result.notes

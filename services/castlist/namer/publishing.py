@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from castlist_core.events import Event
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.base import Stored
+from castlist_core.records.erasures import ErasedEpisode
 from castlist_core.records.runs import Run
 from castlist_core.results.names import EpisodeNamed, Tombstone, appearances, heading
 from castlist_core.results.result import result_of
@@ -22,10 +23,22 @@ def publish_names(store: Store, episode: EpisodeKeys) -> Iterator[list[Event]]:
     That is what mends the topic after a namer that was frozen wakes and publishes an old revision.
     """
     published = None
-    while (run := newest_named(store, episode)) != published and run:
+    while not store.has(episode.erased) and (run := newest_named(store, episode)) != published and run:
         yield _revision(store, run, repairing=published is not None or store.has(RunKeys.of(run).published))
         store.put(RunKeys.of(run).published, b"")
         published = run
+    erased = store.find(episode.erased, ErasedEpisode)
+    if erased and erased.closing and not erased.closing.inputs.portrait_of:
+        yield _withdrawal(store, erased.closing)
+
+
+def _withdrawal(store: Store, closing: Run) -> list[Event]:
+    shared = closing.model_dump(include={"series", "episode", "revision"}) | {"meta": closing.inputs.meta}
+    gone = sorted(set(_earlier_keys(store, closing, repairing=True)))
+    return [
+        *(Tombstone(gone=key, **shared) for key in gone),
+        EpisodeNamed(status="complete", missing=(), live=(), result="", erased=True, **shared),
+    ]
 
 
 def _revision(store: Store, run: Run, *, repairing: bool) -> list[Event]:

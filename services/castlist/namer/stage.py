@@ -4,10 +4,14 @@ from collections.abc import Iterator
 
 from castlist.namer.episode import name_run
 from castlist.namer.publishing import publish_names
-from castlist_core.events import Event, RunEvent, StageFailed
+from castlist.namer.redaction import Redaction
+from castlist.namer.scrubbing import scrub
+from castlist_core.events import Event, RunEvent, SpeechDetected, StageFailed
 from castlist_core.keys import EpisodeKeys, RunKeys
+from castlist_core.records.runs import Run
 from castlist_core.store import Store
-from castlist_core.store.log import newest_named, newest_run
+from castlist_core.store.erasure import erased_characters
+from castlist_core.store.log import append_run, is_being_analysed, naming_anew, newest_named, newest_run
 
 
 def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
@@ -17,10 +21,51 @@ def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
         segment = failure.segment.index if failure.segment else None
         store.write(RunKeys.of(event.run).failure(failure.service, segment), failure)
     episode = EpisodeKeys.of(event.run)
-    run = newest_run(store, episode)
-    if run and not store.has(RunKeys.of(run).result) and (result := name_run(run, store)):
-        store.create(RunKeys.of(run).result, result.model_dump_json().encode())
+    _name(newest_run(store, episode), store)
+    cleared = _clear_of_erased(event, store)
     named = newest_named(store, episode)
     # An older revision's event may be a retry by a namer that has just published that revision over this one.
     if named and (event.run.revision < named.revision or not store.has(RunKeys.of(named).published)):
         yield from publish_names(store, episode)
+    for key in cleared:
+        store.put(key, b"")
+
+
+def withdraw_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
+    """The handler for an episode that has been erased."""
+    return publish_names(store, EpisodeKeys.of(event.run))
+
+
+def _name(run: Run | None, store: Store) -> None:
+    if run and not store.has(RunKeys.of(run).result) and (result := name_run(run, store)):
+        store.create(RunKeys.of(run).result, result.model_dump_json().encode())
+
+
+def _clear_of_erased(event: RunEvent, store: Store) -> list[str]:
+    """Name the episode without its erased characters, and scrub it. Gives the markers that this earns.
+
+    All late work ends in an event for the namer, so whatever it has brought back is scrubbed here too.
+    A run that is being analysed is left to end, since that brings another event.
+    """
+    episode = EpisodeKeys.of(event.run)
+    markers = [episode.cleared(key) for key in erased_characters(store, event.run.series, episode)]
+    while markers and (newest := newest_run(store, episode)):
+        standing = newest_named(store, episode)
+        if is_being_analysed(store, newest, standing):
+            break
+        redaction = Redaction.noted(store, newest)
+        if standing and redaction.tainted and standing.submission != redaction.id:
+            append_run(store, naming_anew(standing, newest, redaction.id, newest.corrections))
+            _name(newest_run(store, episode), store)
+            if newest_named(store, episode) != standing:
+                continue
+            break
+        new = [marker for marker in markers if not store.has(marker)]
+        if not standing or not redaction.traces:
+            return new
+        # A revision is scrubbed before it is published, and late work touches only its own segment.
+        late = not new and store.has(RunKeys.of(standing).published)
+        only = event.segment if late and isinstance(event, SpeechDetected) else None
+        if scrub(store, standing, redaction, only):
+            return new
+    return []

@@ -75,6 +75,8 @@ class EpisodeNamed(NamesEvent):
     live: tuple[str, ...]
     result: str
     """The key, in the store, of `names.json`."""
+    erased: bool = False
+    """The episode is gone for good: `live` and `result` are empty, and no revision follows."""
 
     @property
     def key(self) -> str:

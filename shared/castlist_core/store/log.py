@@ -35,6 +35,24 @@ def append_run(store: Store, run: Run) -> bool:
     return store.create(EpisodeKeys.of(run).entry(run.revision), pack(run))
 
 
+def is_being_analysed(store: Store, newest: Run, standing: Run | None) -> bool:
+    """Whether the newest run is still to give a result, from picture work of its own."""
+    unfinished = newest.base is None and newest.revision > (standing.revision if standing else 0)
+    return unfinished and all(failure.segment for failure in failures_of(store, newest))
+
+
+def naming_anew(standing: Run, after: Run, request: str, corrections: str | None) -> Run:
+    """The entry that follows another, and needs only the namer and the standing run's work."""
+    return standing.model_copy(
+        update={
+            "revision": after.revision + 1,
+            "submission": request,
+            "corrections": corrections,
+            "base": standing.base or standing.revision,
+        }
+    )
+
+
 def episodes_of(store: Store, series: str | None) -> list[EpisodeKeys]:
     return [EpisodeKeys(folder) for folder in store.folders(series_prefix(series))]
 

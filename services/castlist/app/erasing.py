@@ -1,0 +1,81 @@
+"""Erasing from an output folder, a library or a deployment."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from castlist.app.options import refusing_options
+from castlist.app.revisions import library_or_deployment
+from castlist.app.workspace import REPORT_FILE, RESULT_FILE, SOURCE_FILE, Workspace, episode_in, store_folder
+from castlist.gateway.erasing import Erasure, ErasureReport, Scope, erase
+from castlist_core.errors import RefusedInput
+from castlist_core.events import EpisodeRevised
+from castlist_core.keys import EpisodeKeys
+from castlist_core.records.runs import Episode
+from castlist_core.store import Store
+from castlist_core.store.erasure import is_erased
+
+_DRAFTS = "drafts/"  # where a folder's store keeps what a killed process was writing
+
+
+@dataclass(frozen=True)
+class EraseJob:
+    erasure: Erasure
+    library: Path | None
+    """The store's folder. None for the deployment that the environment describes."""
+    out: Path | None = None
+
+    @classmethod
+    def of_folder(cls, out: Path, character: str | None) -> Self:
+        """The episode that an output folder shows, or one of its characters throughout its series."""
+        out = out.parent if out.is_file() else out
+        shown = episode_in(out)
+        episode = None if character is not None and shown.series else shown.episode
+        return cls(_erasure(shown.series, episode, character), store_folder(out), out)
+
+    @classmethod
+    def of_ids(
+        cls, library: Path | None, series: str | None, episode: str | None, character: str | None
+    ) -> Self:
+        return cls(_erasure(series, episode, character), library)
+
+    def run(self) -> ErasureReport:
+        with library_or_deployment(self.library) as (store, announce):
+
+            def announce_here(event: EpisodeRevised) -> None:
+                if not is_erased(store, event.run):
+                    announce(event)
+                self._follow(store, event.run)
+
+            report = erase(self.erasure, store, announce_here if self.library else announce)
+            if self.library:
+                store.delete(store.keys(_DRAFTS))
+            return report
+
+    def _follow(self, store: Store, episode: Episode) -> None:
+        """Output folders hold names and thumbnails too."""
+        shown = Workspace.all_in(store, episode)
+        if self.out and (self.out / RESULT_FILE).exists() and episode_in(self.out).path == episode.path:
+            shown.append(Workspace(self.out, store, episode))
+        if not is_erased(store, episode):
+            for workspace in shown:
+                workspace.refresh()
+            return
+        for out in {workspace.out for workspace in shown}:
+            try:
+                for name in (REPORT_FILE, RESULT_FILE, SOURCE_FILE):
+                    (out / name).unlink(missing_ok=True)
+            except OSError as error:
+                raise RefusedInput(str(out), f"its files cannot be deleted ({error.strerror})") from error
+        store.delete(store.keys(EpisodeKeys.of(episode).folders))
+
+
+def _erasure(series: str | None, episode: str | None, character: str | None) -> Erasure:
+    """An empty option is refused, never taken as absent: it is most likely a shell's unset variable."""
+    if series is None and episode is None:
+        raise RefusedInput("erase", "give an output folder, --series or --episode")
+    if None not in (series, episode, character):
+        raise RefusedInput("--episode", "leave it out: a character is erased from a whole series")
+    scope = Scope.CHARACTER if character is not None else Scope.SERIES if episode is None else Scope.EPISODE
+    with refusing_options():
+        return Erasure(scope=scope, series=series, episode=episode, character=character)

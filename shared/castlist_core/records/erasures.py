@@ -1,0 +1,34 @@
+"""What stays of an erasure, so that nothing can undo it. None of it holds a picture or a descriptor."""
+
+from castlist_core.records.base import Stored
+from castlist_core.records.corrections import Anchors
+from castlist_core.records.runs import Run
+
+
+class ErasedEpisode(Stored):
+    """Closes an episode's id for good."""
+
+    closing: Run | None
+    """The revision that withdraws its names. None if no submission was ever admitted."""
+    videos: tuple[str, ...]
+    """The keys of the producers' videos that it was made from."""
+
+
+class ErasedCharacter(Stored):
+    """Holds for all episodes of a series, those to come too, or for one episode that is in none."""
+
+    ids: tuple[str, ...]
+    """Several, where editors merged characters. Sorted."""
+    labels: tuple[str, ...]
+    """All that they were called."""
+    spared: tuple[str, ...]
+    """The ids of the other characters at the time, who stay even if they have one of the labels."""
+
+
+class Traces(Anchors, Stored):
+    """Where one of an episode's results showed erased characters. It is stored before any is scrubbed."""
+
+    labels: tuple[str, ...]
+    """Theirs, as the episode's text has them."""
+    corrections: tuple[str, ...]
+    """The ids of those that speak of them."""

@@ -1,0 +1,170 @@
+import pytest
+
+from castlist.gateway.admission import admit
+from castlist_core.errors import RefusedInput
+from castlist_core.events import EpisodeSubmitted, SpeechDetected, StageFailed, Upload, VideoScanned
+from castlist_core.keys import EpisodeKeys, PictureKeys
+from castlist_core.records.runs import Failure, Segment
+from castlist_core.settings import Pack, Service
+from tests.erasure.remains import held
+from tests.namer.library import names
+
+
+def is_on_topic(library, name):
+    return any(name.lower().encode() in event.packed().lower() for event in library.topic.values())
+
+
+def test_a_character_goes_from_every_episode_and_the_others_stay(library, store):
+    ann = library.likeness("1", "Ann") + library.likeness("2", "Ann")
+    bob = library.likeness("1", "Bob")[:-1]  # the memory of him is worked out anew
+
+    report = library.erase("character", character="ann")
+
+    assert (held(store, ann), held(store, bob)) == (0, len(bob))
+    assert (sorted(report.episodes), report.pending) == (["1", "2"], [])
+    assert names(library.result("1")) == names(library.result("2")) == ["Bob"] * 4
+    assert len(library.topic) == 10 and not is_on_topic(library, "Ann")
+    assert not store.has(EpisodeKeys.of(library.run("1")).run(1).result)
+    assert library.erase("character", character="Ann") == report and library.result("1").revision == 2
+
+
+def test_a_face_that_only_the_memory_named_goes_too(library, store):
+    silent = library.episode()
+    for person in ("Ann", "Bob") * 4:
+        silent.shot(person)
+    assert names(library.add("3", silent)) == ["Ann", "Bob"] * 4
+    ann = library.likeness("3", "Ann")
+
+    library.erase("character", character="Ann")
+
+    assert held(store, ann) == 0 and names(library.result("3")) == ["Bob"] * 4
+
+
+def test_late_work_and_reprocessing_are_scrubbed_again(library, store):
+    run, ann = library.run("1"), library.likeness("1", "Ann")
+    work = {key: store.get(key) for key in store.keys(PictureKeys(run).prefix)}
+    library.erase("character", character="Ann")
+
+    def bring_back(picture):
+        for key, content in {**work, PictureKeys(run).crops[0]: ann[0]}.items():
+            store.put(key.replace(PictureKeys(run).prefix, picture.prefix), content)
+
+    bring_back(PictureKeys(run))
+    library.handle(SpeechDetected(run=run, segment=Segment(index=0, start=0, end=24)))
+    assert held(store, ann) == 0
+
+    untexted = library.episode(Ann="Ann", Bob="Bob")
+    untexted.turns.clear()
+    again = library.stored("1", untexted, video="another encoding")
+    bring_back(PictureKeys(again))
+    library.handle(VideoScanned(run=again, segments=1))
+    assert held(store, ann) == 0 and names(library.result("1")) == ["Bob"] * 4
+    assert store.keys(PictureKeys(run).prefix) == []
+
+
+def test_a_later_episode_never_publishes_the_character_nor_gives_her_lines_to_a_listener(library, store):
+    library.erase("character", character="Ann")
+    later = library.episode(ANN="ANN", Bob="Bob")
+    for _ in range(4):
+        later.shot("Cy", line="ANN")
+    library.published.clear()
+
+    result = library.add("3", later)
+
+    assert (result.revision, names(result)) == (1, ["Bob"] * 4 + [None] * 4)
+    assert {event.name for event in library.published[:-1]} == {"Bob", None}
+    hers = [s.faces.tobytes() for s, who in zip(later.sightings, later.truth, strict=True) if who == "ANN"]
+    assert held(store, hers) == 0
+
+
+def test_all_that_were_merged_and_renamed_go_with_the_corrections_that_name_them(library, store):
+    library.add("3", library.episode(Nan="Nan", Ann="Ann", Bob="Bob"))
+    faces = library.likeness("3", "Nan") + library.likeness("1", "Ann")
+    library.correct("3", "merge", character="Nan", into="Ann")
+    library.correct("3", "rename", character="Ann", name="Zelda")
+    library.correct("3", "rename", character="Bob", name="Robert")
+
+    assert len(library.erase("character", character="Zelda").characters) == 2
+
+    assert held(store, faces) == 0 and names(library.result("3")) == ["Robert"] * 4
+    assert [correction.name for correction in library.result("3").corrections] == ["Robert"]
+    holding = [key for key in store.keys("episodes/") if b"Zelda" in store.get(key)]
+    assert all("/traces/" in key for key in holding)
+
+
+def test_of_two_namesakes_only_the_one_with_the_id_goes(library):
+    first = library.add("3", library.episode(Nurse="Cy", Bob="Bob")).character_ids["Nurse"]
+    second = library.add("4", library.episode(Nurse="Di", Bob="Bob")).character_ids["Nurse"]
+    with pytest.raises(RefusedInput, match=f"2 are called 'Nurse'.*{second}"):
+        library.erase("character", character="Nurse")
+
+    library.erase("character", character=first)
+
+    assert names(library.result("3")) == ["Bob"] * 4
+    assert names(library.correct("4", "rename", character="Bob", name="Rob")) == ["Nurse", "Rob"] * 4
+    with pytest.raises(RefusedInput, match=f"{first} .erased."):
+        library.erase("character", character="Nurse")
+
+
+def test_giving_a_missed_face_the_erased_name_erases_it(library, store):
+    episode = library.episode(Bob="Bob")
+    episode.shot("Ann in disguise")
+    library.add("3", episode)
+    library.erase("character", character="Ann")
+
+    result = library.correct("3", "name", tracks=["0000-004"], name="Ann")
+
+    assert (names(result), result.corrections) == (["Bob"] * 4, ())
+    assert held(store, [episode.sightings[4].faces.tobytes()]) == 0
+
+
+def test_a_face_whose_name_was_withheld_goes_too(library, store):
+    run = library.stored("3", episode := library.episode(Ann="Ann", Bob="Bob"))
+    run = run.model_copy(update={"inputs": run.inputs.model_copy(update={"min_confidence": 1.1})})
+    store.write(EpisodeKeys.of(run).entry(1), run)
+    library.handle(VideoScanned(run=run, segments=1))
+    assert names(library.result("3")) == [None] * 8
+
+    library.erase("character", character="Ann")
+
+    assert [held(store, [s.faces.tobytes()]) for s in episode.sightings] == [0, 1] * 4
+
+
+def test_an_episode_that_is_being_analysed_is_cleared_when_its_run_ends_even_by_failing(library, store):
+    ann = library.likeness("1", "Ann")
+    submitted = EpisodeSubmitted(series="Harbour", episode="1", submission="a", video=Upload(key="inputs/2"))
+    run = admit(submitted, store, Pack.STANDARD)
+    store.put(PictureKeys(run).clips[0], b"a clip")
+
+    assert library.erase("character", character="Ann").pending == ["1"]
+    assert store.has(PictureKeys(run).clips[0])
+    library.handle(StageFailed(run=run, failure=Failure(service=Service.SHOT_DETECTOR, reason="broken")))
+
+    assert held(store, [*ann, b"a clip"]) == 0 and not is_on_topic(library, "Ann")
+    assert library.erase("character", character="Ann").pending == []
+
+
+def test_an_episode_in_no_series_has_characters_of_its_own(library, store):
+    library.series = None
+    for name in ("a", "b"):
+        library.add(name, library.episode(Ann="Ann", Bob="Bob"))
+    ann = library.likeness("a", "Ann")
+
+    library.erase("character", episode="a", character="Ann")
+
+    assert held(store, ann) == 0
+    assert (names(library.result("a")), names(library.result("b"))) == (["Bob"] * 4, ["Ann", "Bob"] * 4)
+
+
+def test_a_reference_photograph_of_the_character_goes_whole(library, store):
+    (portrait := library.episode()).shot("Ann")
+    run = library.stored("photo", portrait)
+    run = run.model_copy(update={"inputs": run.inputs.model_copy(update={"portrait_of": "Ann"})})
+    store.write(EpisodeKeys.of(run).entry(1), run)
+    library.handle(VideoScanned(run=run, segments=1))
+
+    report = library.erase("character", character="Ann")
+
+    assert report.pending == [] and "inputs/photo" in report.inputs
+    assert store.keys(EpisodeKeys.of(run).prefix) == [EpisodeKeys.of(run).erased]
+    assert not [event for event in library.published if event.episode == "photo"]
