@@ -4,6 +4,7 @@ from castlist.gateway.admission import admit
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, SpeechDetected, StageFailed, Upload, VideoScanned
 from castlist_core.keys import EpisodeKeys, PictureKeys
+from castlist_core.records.faces import Tracks
 from castlist_core.records.runs import Failure, Segment
 from castlist_core.settings import Pack, Service
 from tests.erasure.remains import held
@@ -26,6 +27,20 @@ def test_a_character_goes_from_every_episode_and_the_others_stay(library, store)
     assert len(library.topic) == 10 and not is_on_topic(library, "Ann")
     assert not store.has(EpisodeKeys.of(library.run("1")).run(1).result)
     assert library.erase("character", character="Ann") == report and library.result("1").revision == 2
+
+
+def test_a_shot_that_she_shares_loses_its_still_and_her_part_of_the_others_backdrop(library, store):
+    episode = library.episode(Ann="Ann", Bob="Bob")
+    episode.shot("Ann", "Bob")
+    library.add("3", episode)
+    ann, picture = library.likeness("3", "Ann"), PictureKeys(library.run("3"))
+
+    library.erase("character", character="Ann")
+
+    assert held(store, ann) == 0 and names(library.result("3")) == ["Bob"] * 5
+    backdrops = store.read(picture.tracks[0], Tracks).tracks[-1].backdrops
+    assert not backdrops[:, 1:5, :3].any()
+    assert (backdrops[:, :, 3:] == episode.sightings[-1].backdrops[:, :, 3:]).all()
 
 
 def test_a_face_that_only_the_memory_named_goes_too(library, store):

@@ -6,7 +6,15 @@ from typing import Self
 
 from castlist.app.options import refusing_options
 from castlist.app.revisions import library_or_deployment
-from castlist.app.workspace import REPORT_FILE, RESULT_FILE, SOURCE_FILE, Workspace, episode_in, store_folder
+from castlist.app.workspace import (
+    REPORT_FILE,
+    RESULT_FILE,
+    SOURCE_FILE,
+    STORE_FOLDER,
+    Workspace,
+    episode_in,
+    store_folder,
+)
 from castlist.gateway.erasing import Erasure, ErasureReport, Scope, erase
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeRevised
@@ -24,6 +32,7 @@ class EraseJob:
     library: Path | None
     """The store's folder. None for the deployment that the environment describes."""
     out: Path | None = None
+    """An output folder that may show one of the episodes. A library lists its own."""
 
     @classmethod
     def of_folder(cls, out: Path, character: str | None) -> Self:
@@ -37,31 +46,33 @@ class EraseJob:
     def of_ids(
         cls, library: Path | None, series: str | None, episode: str | None, character: str | None
     ) -> Self:
-        return cls(_erasure(series, episode, character), library)
+        out = library.resolve().parent if library and library.resolve().name == STORE_FOLDER else None
+        return cls(_erasure(series, episode, character), library, out)
 
     def run(self) -> ErasureReport:
         with library_or_deployment(self.library) as (store, announce):
 
             def announce_here(event: EpisodeRevised) -> None:
-                if not is_erased(store, event.run):
+                if not is_erased(store, event.run):  # a folder has no subscribers to tell
                     announce(event)
-                self._follow(store, event.run)
 
             report = erase(self.erasure, store, announce_here if self.library else announce)
             if self.library:
                 store.delete(store.keys(_DRAFTS))
+                for name in report.episodes:
+                    self._follow(store, Episode(series=self.erasure.series, episode=name))
             return report
 
     def _follow(self, store: Store, episode: Episode) -> None:
         """Output folders hold names and thumbnails too."""
-        shown = Workspace.all_in(store, episode)
+        shown = {workspace.out for workspace in Workspace.all_in(store, episode)}
         if self.out and (self.out / RESULT_FILE).exists() and episode_in(self.out).path == episode.path:
-            shown.append(Workspace(self.out, store, episode))
+            shown.add(self.out.resolve())
         if not is_erased(store, episode):
-            for workspace in shown:
-                workspace.refresh()
+            for out in shown:
+                Workspace(out, store, episode).refresh()
             return
-        for out in {workspace.out for workspace in shown}:
+        for out in shown:
             try:
                 for name in (REPORT_FILE, RESULT_FILE, SOURCE_FILE):
                     (out / name).unlink(missing_ok=True)

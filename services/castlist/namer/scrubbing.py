@@ -7,7 +7,7 @@ import numpy as np
 from castlist.namer.redaction import Redaction
 from castlist_core.keys import EpisodeKeys, PictureKeys
 from castlist_core.records.corrections import Corrections
-from castlist_core.records.faces import Description, Descriptions, Tracks
+from castlist_core.records.faces import Description, Descriptions, Track, Tracks
 from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Run, Segment
 from castlist_core.results.stills import stills_of
@@ -48,22 +48,39 @@ def _blank_faces(
     store: Store, keys: PictureKeys, scan: Scan, segments: Sequence[Segment], redaction: Redaction
 ) -> None:
     """A segment's records have one entry for each track, so the erased ones are emptied where they stand."""
-    stills = stills_of(keys, scan)
-    for index in (segment.index for segment in segments):
+    all_stills = stills_of(keys, scan)
+    for segment in segments:
+        index = segment.index
         record = store.find(keys.tracks[index], Tracks)
         tracks = list(record.tracks) if record else []
         if not (erased := redaction.faces_among(tracks, scan.seconds)):
             continue
-        starts = [tracks[number].times[0] for number in erased]
         store.delete(keys.thumbnail(tracks[number].id) for number in erased)
-        store.delete(key for shot, key in stills if any(shot.start <= time < shot.end for time in starts))
         if described := store.find(keys.descriptions[index], Descriptions):
             blanked = (_blank(own) if n in erased else own for n, own in enumerate(described.tracks))
             store.write(keys.descriptions[index], Descriptions(tracks=tuple(blanked)))
-        for number in erased:
-            track = tracks[number]
-            tracks[number] = track.model_copy(update={"backdrops": np.zeros_like(track.backdrops)})
+        shown = []
+        for shot, still in (own for own in all_stills if segment.start <= own[0].start < segment.end):
+            in_shot = [n for n, track in enumerate(tracks) if shot.start <= track.times[0] < shot.end]
+            if faces := [tracks[number] for number in erased.intersection(in_shot)]:
+                shown.append(still)
+                for number in in_shot:
+                    tracks[number] = _masked(tracks[number], faces)
+        store.delete(shown)
         store.write(keys.tracks[index], Tracks(tracks=tuple(tracks)))
+
+
+def _masked(track: Track, faces: Sequence[Track]) -> Track:
+    """A backdrop is the whole picture, so those of everyone else in the shot show the faces too."""
+    backdrops = track.backdrops.copy()
+    size = backdrops.shape[2], backdrops.shape[1]
+    for face in faces:
+        if face.id == track.id:
+            backdrops[:] = 0
+        left, top = np.floor(face.boxes[:, :2].min(axis=0).clip(0) * size).astype(int)
+        right, bottom = np.ceil((face.boxes[:, :2] + face.boxes[:, 2:]).max(axis=0) * size).astype(int)
+        backdrops[:, top:bottom, left:right] = 0
+    return track.model_copy(update={"backdrops": backdrops})
 
 
 def _blank(description: Description) -> Description:

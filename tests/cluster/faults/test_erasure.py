@@ -1,0 +1,55 @@
+import json
+
+from castlist_core.events import Topic
+from castlist_core.keys import EpisodeKeys
+from castlist_core.records.runs import Episode
+from castlist_core.results.result import result_of
+from castlist_core.settings import Service
+from castlist_core.store.log import newest_named
+from tests.cluster.faults.names import folded
+from tests.cluster.faults.producer import new_episode
+from tests.cluster.faults.traps import Point
+from tests.erasure.remains import held, likeness
+
+INTERNAL = (Topic.RUNS, Topic.SEGMENTS, Topic.TRACKS, Topic.FACES, Topic.PROGRESS)
+
+
+def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster, producer, short_cut):
+    store, episode = cluster.store, Episode(series="erased", episode=new_episode().episode)
+    keys, own = EpisodeKeys.of(episode), f"--series={episode.series}"
+
+    def everything():
+        """Other tests' episodes have the same video, and so the same pictures."""
+        return ["series/", "attempts/", "expiring/", keys.prefix]
+
+    def replay():
+        cluster.settle()
+        cluster.bus.publish(first_run)
+        cluster.settle()
+        return folded(cluster.messages(Topic.NAMES, episode))
+
+    producer.submit(short_cut, episode)
+    run = cluster.until("the episode is named", lambda: newest_named(store, keys))
+    first_run = [message for topic in INTERNAL for message in cluster.messages(topic, episode)]
+    nova, everyone = (likeness(store, run, result_of(store, run), name) for name in ("Nova", None))
+
+    cluster.castlist("erase", own, "--character=Nova", "--yes")
+    events = replay()
+    assert held(store, nova, everything()) == 0 < held(store, everyone, everything())
+    assert {event.get("name") for event in events.values()} == {"Marlow", None}
+    assert "nova" not in json.dumps([{**event, "lines": ()} for event in events.values()]).lower()
+
+    trap = cluster.trap(Service.FACE_TRACKER, Point.STORING, episode, "/stills/")
+    producer.submit(short_cut, episode, language="en")  # which has the picture analysed anew
+    cluster.caught(trap)
+    cluster.castlist("erase", own, f"--episode={episode.episode}", "--yes")
+    trap.release()
+    events = replay()
+
+    assert held(store, everyone, everything()) == 0
+    assert store.keys(keys.prefix) == [keys.erased, keys.run(1).announced, keys.run(2).announced]
+    assert [(key, event["erased"], event["live"]) for key, event in events.items()] == [
+        (episode.path, True, [])
+    ]
+    letters = cluster.bus.backlog("onlooker", Topic.DEAD_LETTERS)
+    assert not [letter for letter in letters if episode.episode.encode() in letter.value]
