@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
-.PHONY: bench-review bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
+.PHONY: bench-series bench-review bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -65,6 +65,9 @@ bench-methods: test-models ## Compare the six methods, and train and test both l
 
 bench-review: test-models ## Time the review page in Chromium
 	$(BIN)/python -m benchmarks.review
+
+bench-series: test-models ## Name a season from the memory of another, and time a long memory (needs ffmpeg)
+	$(BIN)/python -m benchmarks.series
 
 bench-formats: test-models ## Print accuracy and cuts for each delivery format (needs ffmpeg)
 	$(BIN)/python -m benchmarks.formats

@@ -6,8 +6,7 @@ from castlist.gateway.bodies import AppearancePage, EpisodePage, ListedEpisode
 from castlist.gateway.queries import AppearancesQuery, EpisodesQuery
 from castlist_core.errors import RefusedInput
 from castlist_core.keys import EpisodeKeys, series_prefix
-from castlist_core.records.runs import Run
-from castlist_core.results.names import FaceNamed, VoiceNamed, appearances
+from castlist_core.results.names import FaceNamed, VoiceNamed, appearances_of
 from castlist_core.results.result import result_of
 from castlist_core.store import Store
 from castlist_core.store.log import newest_named, newest_run
@@ -65,7 +64,7 @@ def appearance_page(store: Store, query: AppearancesQuery) -> AppearancePage:
             return AppearancePage(appearances=found, next=str(_Cursor(folder)))
         if (run := newest_named(store, keys)) and not run.inputs.portrait_of:
             given = start.given if (folder, run.revision) == (start.folder, start.revision) else 0
-            rest = _appearances_of(query.character, run, store)[given:]
+            rest = appearances_of(result_of(store, run), query.character)[given:]
             found += rest[:room]
             if len(rest) > room:
                 return AppearancePage(
@@ -78,13 +77,3 @@ def _episodes(store: Store, series: str | None, start: _Cursor) -> list[tuple[st
     prefix = series_prefix(series)
     folders = sorted(folder.removeprefix(prefix).removesuffix("/") for folder in store.folders(prefix))
     return [(folder, EpisodeKeys(f"{prefix}{folder}/")) for folder in folders if folder >= start.folder]
-
-
-def _appearances_of(character: str, run: Run, store: Store) -> list[FaceNamed | VoiceNamed]:
-    result = result_of(store, run)
-    theirs = (
-        appearance
-        for appearance in appearances(result)
-        if appearance.name and character.casefold() in (appearance.name.casefold(), appearance.character)
-    )
-    return sorted(theirs, key=lambda appearance: (appearance.start, appearance.id))

@@ -67,9 +67,9 @@ class TextSettings:
 
 @dataclass(frozen=True)
 class MemorySettings:
-    learn: tuple[float, ...] = (0.9, 0.7, 0.6)
-    """The confidence, from the text alone, at which a track is remembered: if its group was seen to speak
-    none of the character's lines, one, or more."""
+    learn: float = 0.9
+    """The confidence, from the text alone, at which a track is remembered. Where its group was seen to
+    speak the character's line, being named is enough."""
     same_label: float = 1.0
     """The face evidence at which one label in two episodes is one character."""
     other_label: float = 7.0

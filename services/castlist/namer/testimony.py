@@ -1,6 +1,6 @@
 """What an episode's own text and its editors say of who is who. Memory learns from this alone."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -40,12 +40,10 @@ class Testimony:
     @cached_property
     def sure(self) -> Mapping[str, list[int]]:
         """By label, the tracks that the text surely names and of which no editor has spoken."""
-        lines: Counter[int] = Counter()
-        for answer in self.answers:
-            lines[answer.group] += len(answer.lines)
-        sure, least = defaultdict(list), self.settings.memory.learn
+        speakers = {answer.group for answer in self.answers if answer.lines}
+        sure = defaultdict(list)
         for track, answer in enumerate(self.answers):
-            certain = answer.confidence >= least[min(lines[answer.group], len(least) - 1)]
+            certain = answer.confidence >= self.settings.memory.learn or answer.group in speakers
             if answer.name and certain and track not in self._verdicts.decided:
                 sure[answer.name].append(track)
         return dict(sure)

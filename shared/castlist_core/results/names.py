@@ -141,3 +141,13 @@ def appearances(result: Result) -> list[FaceNamed | VoiceNamed]:
         for track in result.tracks
     )
     return [*faces, *voices]
+
+
+def appearances_of(result: Result, character: str | None) -> list[FaceNamed | VoiceNamed]:
+    """In order of their start. A character is a name, in any case, or an id; None is everyone."""
+    theirs = (
+        own
+        for own in appearances(result)
+        if character is None or (own.name and character.casefold() in (own.name.casefold(), own.character))
+    )
+    return sorted(theirs, key=lambda appearance: (appearance.start, appearance.id))
