@@ -4,13 +4,13 @@ An argument names a finished folder of the `hospital` reel, which is copied. Wit
 """
 
 import shutil
-import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from playwright.sync_api import Browser, Page
 
@@ -59,11 +59,9 @@ def measure_corrections(browser: Browser, workspace: Workspace) -> None:
             assert all(name in file.read_text(encoding="utf-8") for file in files)
             exported.append(time.monotonic() - started)
         cpu = (time.process_time() - began) / _CORRECTIONS
-    print(f"  the server's CPU for a correction, its pictures and an export: {cpu:.2f} s")
+    print(f"  Python's CPU for a correction, its pictures and an export: {cpu:.2f} s")
     for what, times in (("the page, names.json and report.html", shown), ("a saved CSV", exported)):
-        print(
-            f"  from a correction to {what}: median {statistics.median(times):.2f} s, worst {max(times):.2f} s"
-        )
+        print(f"  a correction, to {what}: median {median(times):.2f} s, worst {max(times):.2f} s")
 
 
 def lengthen(workspace: Workspace) -> int:
@@ -118,9 +116,7 @@ def measure_many(browser: Browser, workspace: Workspace) -> None:
             before = cpu_seconds()
             times = [seconds_for(page, partial(page.keyboard.press, key)) for key in keys]
             cpu = (cpu_seconds() - before) / len(keys)
-            print(
-                f"  {what}: median {statistics.median(times) * 1000:.0f} ms; the page's CPU {cpu * 1000:.0f} ms"
-            )
+            print(f"  {what}: median {median(times) * 1000:.0f} ms; the page's CPU {cpu * 1000:.0f} ms")
 
 
 def main() -> None:
@@ -134,6 +130,7 @@ def main() -> None:
         else:
             timed(reel.command(out))
         workspace = Workspace.open(out, reel.file("video"))
+        workspace.store.delete(workspace.store.keys(PictureKeys(workspace.run).scratch))  # as when it expires
         print(f"hospital, {len(result_of(workspace.store, workspace.run).tracks)} tracks")
         measure_corrections(browser, workspace)
         print(f"the same, repeated to {lengthen(workspace):,} tracks")

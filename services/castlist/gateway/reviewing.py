@@ -66,7 +66,7 @@ def review_routes(store: Store, passes: Passes) -> APIRouter:
 
     @routes.get(_PICTURE, response_class=Response, responses=problems(404))
     def picture(query: Annotated[PictureQuery, Query()]) -> Response:
-        """A thumbnail or a still, for one call to the store."""
+        """A thumbnail or a still. Its key spares the store a search for the run."""
         if query.key.startswith(EpisodeKeys.of(query).prefix):
             with suppress(MissingObject):
                 return Response(store.get(query.key), media_type="image/jpeg", headers=_PRIVATE)

@@ -36,11 +36,13 @@ export class Desk extends EventTarget {
 
   /** The editor keeps their place. If their item has left the list, they get the next one that has not. */
   show(episode) {
-    const [earlier, position] = this.episode ? [this.items, this.position] : [[], 0];
+    const isFirst = !this.episode;
+    const [earlier, position] = isFirst ? [[], 0] : [this.items, this.position];
     const before = this.current;
     this.episode = episode;
     if (!this.#hasPerson()) this.filter.person = null;
     this.#makeLists();
+    if (isFirst && !this.items.length) this.view = "faces";
     const items = new Map(this.items.map((item) => [item.key, item]));
     const picked = position < 0 && episode.tracks.get(before?.key);
     const nearby = [...earlier.slice(Math.max(position, 0)), ...earlier.toReversed()].find((item) =>

@@ -80,6 +80,8 @@ export class Sync {
       await this.#catchUp();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      // The token has changed, or the episode was erased: its faces must not stay on the screen.
+      if ([401, 404].includes(error.status)) location.reload();
       fill(byId("standing"), sentence(error.message)).className = "lost";
     }
   }
