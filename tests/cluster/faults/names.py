@@ -2,7 +2,8 @@
 
 import msgpack
 
-_OWN = ("episode", "revision", "thumbnail", "result")  # what differs between two runs of the same files
+# What differs between two runs of the same files.
+_OWN = ("series", "episode", "character", "revision", "thumbnail", "result")
 
 
 def folded(messages):

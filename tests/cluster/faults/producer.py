@@ -11,8 +11,11 @@ from castlist_core.records.runs import Episode
 
 
 def new_episode():
-    """Its id stands unchanged in event keys and in store keys, so one pattern finds it in both."""
-    return Episode(series="launch", episode=uuid.uuid4().hex)
+    """Its id stands unchanged in event keys and in store keys, so one pattern finds it in both.
+
+    It has a series of its own, so that no other test's episodes are remembered.
+    """
+    return Episode(series=uuid.uuid4().hex, episode=uuid.uuid4().hex)
 
 
 class Producer:
