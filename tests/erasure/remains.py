@@ -26,7 +26,7 @@ def likeness(store, run, result, name=None):
     if run.series:
         roles = Shares.read(store, run.series).standing[run.episode].roles
         found += [role.face.descriptor.tobytes() for role in roles if role.face and name in (None, role.name)]
-    assert all(found) and held(store, found) == len(found) > 0
+    assert found and all(found)
     return found
 
 

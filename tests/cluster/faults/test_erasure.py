@@ -1,7 +1,7 @@
 import json
 
 from castlist_core.events import Topic
-from castlist_core.keys import EpisodeKeys
+from castlist_core.keys import ATTEMPTS, EXPIRING, EpisodeKeys, SeriesKeys, series_prefix
 from castlist_core.records.runs import Episode
 from castlist_core.results.result import result_of
 from castlist_core.settings import Service
@@ -17,10 +17,8 @@ INTERNAL = (Topic.RUNS, Topic.SEGMENTS, Topic.TRACKS, Topic.FACES, Topic.PROGRES
 def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster, producer, short_cut):
     store, episode = cluster.store, Episode(series="erased", episode=new_episode().episode)
     keys, own = EpisodeKeys.of(episode), f"--series={episode.series}"
-
-    def everything():
-        """Other tests' episodes have the same video, and so the same pictures."""
-        return ["series/", "attempts/", "expiring/", keys.prefix]
+    # All but the other tests' series, which has the same video and so the same pictures.
+    everything = [series_prefix(episode.series), SeriesKeys.of(episode.series).prefix, ATTEMPTS, EXPIRING]
 
     def replay():
         cluster.settle()
@@ -35,7 +33,7 @@ def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster
 
     cluster.castlist("erase", own, "--character=Nova", "--yes")
     events = replay()
-    assert held(store, nova, everything()) == 0 < held(store, everyone, everything())
+    assert held(store, nova, everything) == 0 < held(store, everyone, everything)
     assert {event.get("name") for event in events.values()} == {"Marlow", None}
     assert "nova" not in json.dumps([{**event, "lines": ()} for event in events.values()]).lower()
 
@@ -46,7 +44,7 @@ def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster
     trap.release()
     events = replay()
 
-    assert held(store, everyone, everything()) == 0
+    assert held(store, everyone, everything) == 0
     assert store.keys(keys.prefix) == [keys.erased, keys.run(1).announced, keys.run(2).announced]
     assert [(key, event["erased"], event["live"]) for key, event in events.items()] == [
         (episode.path, True, [])
