@@ -21,6 +21,7 @@ RESULT = result_with([track("田中", 0, 1)], seconds=0.2)
 def saved(tmp_path, monkeypatch):
     """As `castlist submit --out` leaves it, with no store."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
     (tmp_path / "names.json").write_bytes(RESULT.model_dump_json().encode())
     write_video(tmp_path / "pilot.mp4", drifting(1, 5))
 
@@ -39,6 +40,12 @@ def test_a_folder_or_a_file_is_exported_to_standard_output_or_by_a_suffix(tmp_pa
 def test_a_result_that_windows_saved_again_is_read(tmp_path, encoding):
     (tmp_path / "again.json").write_text(RESULT.model_dump_json(indent=2), encoding)
     assert run("again.json", "--format", "otio").stdout_bytes == export(RESULT, ExportFormat.OTIO)
+
+
+def test_a_name_that_was_edited_in_only_one_place_is_refused(tmp_path):
+    (tmp_path / "names.json").write_bytes(RESULT.model_dump_json().replace("田中", "Ann", 1).encode())
+    with pytest.raises(RefusedInput, match="'田中' is seen or heard"):
+        run(".", "--format", "csv")
 
 
 def test_an_mp4_is_made_from_the_video_that_is_given(tmp_path):

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from pydantic import ValidationError
+
 from castlist.app.files import check_readable, make_folder, read_start, write_whole
 from castlist.app.workspace import RESULT_FILE, VIDEO_KEY, Workspace
 from castlist_core.errors import MissingObject, RefusedInput
@@ -25,9 +27,15 @@ def read_result(source: Path) -> Result:
     if len(content) > MAX_RESULT_BYTES:
         raise RefusedInput(str(path), f"it is larger than the {MAX_RESULT_BYTES >> 20} MiB allowed a result")
     try:
-        return Result.model_validate(json.loads(content))  # which knows the encodings that Windows saves in
+        result = Result.model_validate(json.loads(content))  # which knows the encodings that Windows saves in
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "the whole"
+        raise RefusedInput(str(path), f"it is not a {RESULT_FILE} ({place}: {fault['msg']})") from error
     except (ValueError, RecursionError) as error:
-        raise RefusedInput(str(path), f"it is not a {RESULT_FILE} as castlist wrote it") from error
+        raise RefusedInput(str(path), f"it is not a {RESULT_FILE}, nor any JSON ({error})") from error
+    _check_cast(result, path)
+    return result
 
 
 def format_of(out: Path) -> ExportFormat:
@@ -66,6 +74,14 @@ def export_file(
 
 def _result_file(source: Path) -> Path:
     return source / RESULT_FILE if source.is_dir() else source
+
+
+def _check_cast(result: Result, path: Path) -> None:
+    """A file that was edited by hand may have a name changed in only some of its places."""
+    seen = {track.name for track in result.tracks if track.name is not None}
+    heard = {name for turn in result.turns for name in turn.speakers}
+    if strangers := (seen | heard) - result.character_ids.keys():
+        raise RefusedInput(str(path), f"{min(strangers)!r} is seen or heard, but is not among its characters")
 
 
 def _open_video(source: Path, video: Path | None, result: Result) -> BinaryIO:

@@ -1,5 +1,6 @@
 """The command that exports a result."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -38,6 +39,7 @@ def export(
         from rich.console import Console
         from rich.progress import Progress
 
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the draft is deleted
         console = Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task("Drawing the names", total=1)
