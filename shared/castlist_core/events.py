@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import Record, pack, unpack_map, validate
 from castlist_core.records.runs import Episode, Failure, Id, Meta, Run, Segment, Text
-from castlist_core.settings import Method, Pack, Service
+from castlist_core.settings import Method, Pack, Priority, Service
 
 
 class Topic(StrEnum):
@@ -21,6 +21,25 @@ class Topic(StrEnum):
     PROGRESS = "progress"
     NAMES = "names"
     DEAD_LETTERS = "dead-letters"
+    RUNS_BACKFILL = "runs-backfill"
+    SEGMENTS_BACKFILL = "segments-backfill"
+    TRACKS_BACKFILL = "tracks-backfill"
+    FACES_BACKFILL = "faces-backfill"
+    PROGRESS_BACKFILL = "progress-backfill"
+
+    def at(self, priority: Priority) -> "Topic":
+        """The topic that takes this one's events at a priority: its twin, or else itself."""
+        return _BACKFILL_TWINS.get(self, self) if priority is Priority.BACKFILL else self
+
+
+# Submissions have no twin, since their order decides which of an episode's revisions stands.
+_BACKFILL_TWINS = {
+    Topic.RUNS: Topic.RUNS_BACKFILL,
+    Topic.SEGMENTS: Topic.SEGMENTS_BACKFILL,
+    Topic.TRACKS: Topic.TRACKS_BACKFILL,
+    Topic.FACES: Topic.FACES_BACKFILL,
+    Topic.PROGRESS: Topic.PROGRESS_BACKFILL,
+}
 
 
 class Event(Record):
@@ -86,6 +105,8 @@ class EpisodeSubmitted(Episode, Event):
     """Comes back in every result and event."""
     notes: tuple[Text, ...] = Field(default=(), max_length=16)
     """Sentences for the result's `notes`."""
+    priority: Priority = Priority.NORMAL
+    """`backfill` gives way to every `normal` run. The result is the same."""
 
     @property
     def key(self) -> str:

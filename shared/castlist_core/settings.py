@@ -24,6 +24,13 @@ class Service(StrEnum):
     NAMER = "namer"
 
 
+class Priority(StrEnum):
+    """Backfill has queues of its own, and gets the processor time that normal runs leave."""
+
+    NORMAL = "normal"
+    BACKFILL = "backfill"
+
+
 class Pack(StrEnum):
     """A set of models. Descriptors from two packs never meet."""
 

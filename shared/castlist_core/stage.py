@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from castlist_core.events import Event, Topic
-from castlist_core.settings import Service
+from castlist_core.settings import Priority, Service
 from castlist_core.store import Store
 
 Handler = Callable[[Any, Store], Iterator[Event | Sequence[Event]]]
@@ -15,6 +15,15 @@ A `yield` returns once the bus has the events. The same event may come again, al
 at once, and must then lead to the same stored output and be announced again. A handler raises
 RefusedInput where the user's input is at fault, and lets every other exception pass.
 """
+
+
+@dataclass(frozen=True)
+class Queue:
+    """What one consumer group reads. Kafka's names for the group and the topics have a prefix."""
+
+    group: str
+    topics: frozenset[Topic]
+    priority: Priority = Priority.NORMAL
 
 
 @dataclass(frozen=True)

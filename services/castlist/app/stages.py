@@ -7,9 +7,25 @@ from functools import partial
 
 from castlist_core import events
 from castlist_core.models.folder import ModelFolder
-from castlist_core.settings import Pack, Service
-from castlist_core.stage import Handler, Stage
+from castlist_core.settings import Pack, Priority, Service
+from castlist_core.stage import Handler, Queue, Stage
 from castlist_core.worker.guard import guarded
+
+_CONSUMED: dict[Service, tuple[type[events.Event], ...]] = {
+    Service.GATEWAY: (events.EpisodeSubmitted,),
+    Service.TEXT_ALIGNER: (events.RunStarted, events.VideoScanned),
+    Service.SHOT_DETECTOR: (events.RunStarted,),
+    Service.FACE_TRACKER: (events.SegmentCut,),
+    Service.LANDMARK_DESCRIPTOR: (events.FacesTracked,),
+    Service.SPEAKER_DETECTOR: (events.FacesDescribed,),
+    Service.NAMER: (
+        events.TextAligned,
+        events.VideoScanned,
+        events.SpeechDetected,
+        events.EpisodeRevised,
+        events.StageFailed,
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -29,24 +45,23 @@ class _Loader:
 def stages(models: ModelFolder, default_pack: Pack) -> dict[Service, Stage]:
     """In the order of the flow. Text comes before picture, so that one worker refuses a script early."""
 
-    def stage(service: Service, function: str, *consumes: type[events.Event], **arguments: object) -> Stage:
-        return Stage(service, consumes, _Loader(service, function, arguments))
+    def stage(service: Service, function: str, **arguments: object) -> Stage:
+        return Stage(service, _CONSUMED[service], _Loader(service, function, arguments))
 
     flow = (
-        stage(Service.GATEWAY, "start_run", events.EpisodeSubmitted, default_pack=default_pack),
-        stage(Service.TEXT_ALIGNER, "align_dialogue", events.RunStarted, events.VideoScanned),
-        stage(Service.SHOT_DETECTOR, "detect_shots", events.RunStarted, models=models),
-        stage(Service.FACE_TRACKER, "track_faces", events.SegmentCut, models=models),
-        stage(Service.LANDMARK_DESCRIPTOR, "describe_faces", events.FacesTracked, models=models),
-        stage(Service.SPEAKER_DETECTOR, "detect_speakers", events.FacesDescribed),
-        stage(
-            Service.NAMER,
-            "name_episode",
-            events.TextAligned,
-            events.VideoScanned,
-            events.SpeechDetected,
-            events.EpisodeRevised,
-            events.StageFailed,
-        ),
+        stage(Service.GATEWAY, "start_run", default_pack=default_pack),
+        stage(Service.TEXT_ALIGNER, "align_dialogue"),
+        stage(Service.SHOT_DETECTOR, "detect_shots", models=models),
+        stage(Service.FACE_TRACKER, "track_faces", models=models),
+        stage(Service.LANDMARK_DESCRIPTOR, "describe_faces", models=models),
+        stage(Service.SPEAKER_DETECTOR, "detect_speakers"),
+        stage(Service.NAMER, "name_episode"),
     )
     return {stage.service: stage for stage in flow}
+
+
+def queues(service: Service) -> list[Queue]:
+    """A service's consumer groups, each with its topics: the normal one, then any for backfill."""
+    normal = Queue(service.value, frozenset(kind.topic for kind in _CONSUMED[service]))
+    twins = frozenset(topic.at(Priority.BACKFILL) for topic in normal.topics) - normal.topics
+    return [normal, Queue(f"{service}-backfill", twins, Priority.BACKFILL)] if twins else [normal]

@@ -22,6 +22,7 @@ class State(StrEnum):
     PARTIAL = "partial"
     FAILED = "failed"
     SUPERSEDED = "superseded"
+    CANCELLED = "cancelled"
 
 
 class Progress(Record):

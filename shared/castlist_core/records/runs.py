@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints
 
 from castlist_core.methods import RECIPES, Recipe
 from castlist_core.records.base import Record, Span, Stored
-from castlist_core.settings import Method, Pack, Service
+from castlist_core.settings import Method, Pack, Priority, Service
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=256)]
 Text = Annotated[str, StringConstraints(max_length=1024)]
@@ -70,6 +70,7 @@ class Run(Episode, Stored):
     """The key of the episode's Corrections, as they stand in this revision."""
     base: int | None = None
     """If it only names the episode anew: the revision that did the rest of the work."""
+    priority: Priority = Priority.NORMAL
 
     @property
     def id(self) -> str:
