@@ -11,8 +11,9 @@ from castlist.app.local import Job, name_locally
 from castlist.app.options import refusing_options
 from castlist.app.revisions import correct_locally
 from castlist.app.workspace import Workspace
-from castlist.gateway.edits import Edit, Operation
+from castlist.gateway.edits import Edit
 from castlist_core.errors import RefusedInput
+from castlist_core.records.corrections import Action
 from castlist_core.results.exports import ExportFormat
 from castlist_core.results.names import FaceNamed, VoiceNamed, appearances_of
 from castlist_core.results.result import Result
@@ -36,7 +37,7 @@ class NamedEpisode:
 
     def correct(
         self,
-        action: Operation | str,
+        action: Action | str,
         *,
         tracks: Sequence[str] = (),
         groups: Sequence[str] = (),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from castlist.gateway.edits import Edit, Operation
+from castlist.gateway.edits import Edit
 from castlist.gateway.revising import revise
 from castlist_core.errors import Conflict, MissingObject, RefusedInput
 from castlist_core.keys import EpisodeKeys
@@ -27,7 +27,7 @@ def correct(edit: Edit, store: Store) -> Run:
         raise RefusedInput("revision", f"episode {edit.episode!r} has no result {edit.revision}") from None
 
     def amend(before: Corrections, revision: int) -> Corrections | None:
-        if edit.action is Operation.UNDO:
+        if edit.action is Action.UNDO:
             return _undoing(edit, before, revision)
         if any(correction.id == edit.id for correction in before.corrections):
             return None
@@ -53,7 +53,7 @@ def _undoing(edit: Edit, before: Corrections, revision: int) -> Corrections | No
 
 def _correction(edit: Edit, seen: Result, revision: int) -> AnchoredCorrection:
     tracks = _tracks(edit, seen)
-    action, character, name, into = Action(edit.action), None, edit.name, None
+    action, character, name, into = edit.action, None, edit.name, None
     namesake = _id_of(edit.name, seen)
     match action:
         case Action.NAME:

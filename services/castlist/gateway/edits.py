@@ -2,33 +2,22 @@
 
 import unicodedata
 import uuid
-from enum import StrEnum
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
+from castlist_core.records.corrections import Action
 from castlist_core.records.runs import Episode, Id
-
-
-class Operation(StrEnum):
-    NAME = "name"
-    NOT_THIS_PERSON = "not-this-person"
-    NOT_A_FACE = "not-a-face"
-    SPLIT = "split"
-    RENAME = "rename"
-    MERGE = "merge"
-    UNDO = "undo"
-
 
 # The sets of fields that each operation takes. `faces` is tracks, groups or both.
 _FORMS = {
-    Operation.NAME: [{"faces", "name"}],
-    Operation.NOT_THIS_PERSON: [{"faces"}],
-    Operation.NOT_A_FACE: [{"faces"}],
-    Operation.SPLIT: [{"faces"}],
-    Operation.RENAME: [{"character", "name"}],
-    Operation.MERGE: [{"character", "into"}, {"faces"}],
-    Operation.UNDO: [{"correction"}],
+    Action.NAME: [{"faces", "name"}],
+    Action.NOT_THIS_PERSON: [{"faces"}],
+    Action.NOT_A_FACE: [{"faces"}],
+    Action.SPLIT: [{"faces"}],
+    Action.RENAME: [{"character", "name"}],
+    Action.MERGE: [{"character", "into"}, {"faces"}],
+    Action.UNDO: [{"correction"}],
 }
 
 
@@ -50,7 +39,7 @@ class Edit(Episode):
     """Your own id for this request, which makes it safe to repeat. It becomes the correction's."""
     revision: int = Field(ge=1, le=10**9)
     """Of the result that the editor is looking at."""
-    action: Operation
+    action: Action
     tracks: tuple[Id, ...] = ()
     """Their ids in that result."""
     groups: tuple[Id, ...] = Field(default=(), max_length=1000)

@@ -32,7 +32,7 @@ class Memory:
             if share.episode == episode:
                 self.own = share.roles
                 continue
-            self.episodes += 1
+            self.episodes += bool(share.roles)
             self.renamings += share.renamings
             for role in share.roles:
                 self.roles[role.character].append(role)

@@ -8,9 +8,9 @@ import av
 from av.container import InputContainer
 
 from castlist.shot_detector.captions import CaptionReader
-from castlist.shot_detector.clock import StreamClock
 from castlist.shot_detector.soundtrack import Soundtrack, sound_streams
 from castlist.shot_detector.speech import SpeechDetector
+from castlist_core.media.clock import StreamClock
 from castlist_core.media.source import frame_rate_of, packets_of, picture_stream, timecode_of
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.captions import Captions

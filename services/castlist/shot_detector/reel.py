@@ -10,9 +10,9 @@ from typing import NamedTuple, cast
 import av
 
 from castlist.shot_detector.boundaries import ShotFinder
-from castlist.shot_detector.clock import StreamClock
 from castlist.shot_detector.cuts import CutFinder
 from castlist.shot_detector.skipping import Skipper
+from castlist_core.media.clock import MAX_REORDER, StreamClock
 from castlist_core.media.picture import quarter_turns
 from castlist_core.media.source import frame_rate_of
 from castlist_core.records.arrays import Image
@@ -21,7 +21,6 @@ from castlist_core.records.footage import Display
 
 _HOLE_SECONDS = 1.0  # no picture for this long may be lost footage
 _INTRA_SECONDS = 0.075  # between the decoded frames of an intra-only codec, at least
-_MAX_REORDER = 16  # frames, in H.264
 
 
 @dataclass
@@ -93,7 +92,7 @@ class Reel:
             return self._catch_up() if self._is_due(coded) else iter(())
         if self._stamps is not None:
             heapq.heappush(self._stamps, stamp)
-            if len(self._stamps) > _MAX_REORDER:
+            if len(self._stamps) > MAX_REORDER:
                 heapq.heappop(self._stamps)
         elif self._differ:
             coded.skipped = self._skipper.may_skip(stamp, packet.size, keyframe=packet.is_keyframe)

@@ -11,9 +11,9 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
 
-from castlist.shot_detector.clock import StreamClock
 from castlist.shot_detector.speech import STEP, SpeechDetector
 from castlist_core.languages import same_language
+from castlist_core.media.clock import StreamClock
 from castlist_core.records.arrays import Floats, Integers
 from castlist_core.records.footage import SAMPLE_RATE, SPEECH_STEP, Sound, SpeechActivity
 

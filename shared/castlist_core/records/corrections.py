@@ -16,6 +16,8 @@ class Action(StrEnum):
     """This character has another name, throughout the series."""
     MERGE = "merge"
     """This character is another one, throughout the series."""
+    UNDO = "undo"
+    """Only ever asked for. What is stored is the other correction's `undone_in`."""
 
 
 class Place(Record):

@@ -12,11 +12,10 @@ import cv2
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
+from castlist_core.media.clock import MAX_REORDER, StreamClock
 from castlist_core.media.picture import one_field, plane_array, quarter_turns
 from castlist_core.media.source import frame_rate_of
-from castlist_core.results.exports.timing import Restamper
 
-_MAX_REORDER = 16  # frames, in H.264
 _MIN_STEP_SECONDS = 0.001  # an encoder refuses a frame that is no later than the last
 
 
@@ -35,7 +34,7 @@ class Projector:
         self._stream = stream
         self._size = (width, height)
         self._frame_seconds = 1 / frame_rate_of(stream)
-        self._clock = Restamper(stream, self._frame_seconds)
+        self._clock = StreamClock(stream, self._frame_seconds)
         self._reformatter = VideoReformatter()
         # AVI stamps packets in decoding order, so the nth frame takes the nth stamp.
         self._stamps: list[int] | None = [] if stream.container.format.name == "avi" else None
@@ -52,7 +51,7 @@ class Projector:
         if packet is not None:
             stamp = self._clock.restamp(packet)
             if self._stamps is not None:
-                push = heapq.heappush if len(self._stamps) < _MAX_REORDER else heapq.heappushpop
+                push = heapq.heappush if len(self._stamps) < MAX_REORDER else heapq.heappushpop
                 push(self._stamps, stamp)
         try:
             frames = self._stream.codec_context.decode(packet)

@@ -9,7 +9,7 @@ import av
 from av.bitstream import BitStreamFilterContext
 from av.container import OutputContainer
 
-from castlist_core.results.exports.timing import Restamper
+from castlist_core.media.clock import StreamClock
 
 _COPIED = {"aac", "mp3", "ac3", "eac3", "opus", "flac", "alac"}
 _PACKET_SECONDS = 0.032  # for a packet that does not state its length
@@ -24,7 +24,7 @@ Packets = list["av.Packet[av.AudioStream]"]
 
 class SoundTrack(ABC):
     def __init__(self, source: av.AudioStream, stream: av.AudioStream) -> None:
-        self._clock = Restamper(source, _PACKET_SECONDS)
+        self._clock = StreamClock(source, _PACKET_SECONDS)
         self._stream = stream
         stream.disposition = source.disposition
         if source.language:

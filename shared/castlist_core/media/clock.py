@@ -9,6 +9,8 @@ import av
 _JUMP_SECONDS = 10.0  # FFmpeg's own threshold for a discontinuity in a broadcast stream
 _REORDER_SECONDS = 1.0
 _DISCONTINUOUS = 0x200  # AVFMT_TS_DISCONT: the container allows timestamps to jump
+MAX_REORDER = 16
+"""Frames by which decoding order may differ from display order, in H.264."""
 
 
 class StreamClock:
@@ -16,7 +18,8 @@ class StreamClock:
 
     def __init__(self, stream: av.stream.Stream, packet_seconds: float) -> None:
         assert stream.time_base
-        self._tick = float(stream.time_base)
+        self.tick = stream.time_base
+        self._tick = float(self.tick)
         self._packet_seconds = packet_seconds
         self._may_jump = bool(stream.container.format.flags & _DISCONTINUOUS)
         self.shift = 0.0
@@ -36,6 +39,12 @@ class StreamClock:
         end = time + self.length(packet)
         self._expected = end if self._expected is None else max(self._expected, end)
         return time
+
+    def restamp(self, packet: av.Packet[Any]) -> int:
+        """In place of `place`: set the packet's `pts` and `duration` by this clock, and give the first."""
+        stamp, ticks = round(self.place(packet) / self._tick), max(round(self.length(packet) / self._tick), 1)
+        packet.pts, packet.dts, packet.duration = stamp, None, ticks
+        return stamp
 
     def length(self, packet: av.Packet[Any]) -> float:
         return packet.duration * self._tick if packet.duration else self._packet_seconds
