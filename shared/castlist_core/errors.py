@@ -41,6 +41,10 @@ class Outage(CastlistError):
     """The store or the bus does not answer. The same call may succeed later."""
 
 
+class Denied(Outage):
+    """The store or the bus lacks a bucket or a topic, or withholds a permission, until an admin acts."""
+
+
 class UnreadableRecord(CastlistError):
     """Bytes are not the record or event that they should be, or are of an unknown version."""
 

@@ -12,6 +12,13 @@ SERIES = "series/"
 ATTEMPTS = "attempts/"
 EXPIRING = "expiring/"
 """A marker for each run whose scratch objects have yet to be deleted."""
+SOURCE = "s3://"
+"""Begins the key of a master that lies outside the store, and is read in place."""
+
+
+def is_plain(key: str) -> bool:
+    """No server or file system can take it for another key."""
+    return not {"", ".", ".."} & set(key.split("/")) and "\\" not in key
 
 
 def digest(content: bytes) -> str:
@@ -130,6 +137,10 @@ class RunKeys:
     @property
     def result(self) -> str:
         return f"{self.prefix}names.json"
+
+    @property
+    def fate(self) -> str:
+        return f"{self.prefix}fate"
 
     @property
     def announced(self) -> str:

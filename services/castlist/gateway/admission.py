@@ -4,15 +4,15 @@ from pathlib import PurePosixPath
 
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
-from castlist_core.keys import INPUTS, EpisodeKeys, digest
+from castlist_core.keys import INPUTS, SOURCE, EpisodeKeys, digest, is_plain
 from castlist_core.methods import RECIPES
 from castlist_core.models.catalogue import PACKS
 from castlist_core.records.base import pack
-from castlist_core.records.runs import Input, Inputs, Receipt, Run
+from castlist_core.records.runs import Fate, Input, Inputs, Receipt, Run
 from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, PICTURE, Method, Pack
 from castlist_core.store import Store
 from castlist_core.store.identity import identify, input_info
-from castlist_core.store.log import append_run, failures_of, newest_run
+from castlist_core.store.log import append_run, failures_of, fate_of, newest_run, seal_fate, unnamed_before
 
 
 def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
@@ -57,7 +57,7 @@ def _entered(submitted: EpisodeSubmitted, newest: Run | None, store: Store, mode
     if newest and newest.submission == submitted.submission:
         return newest
     inputs = _inputs(submitted, store, model_pack)
-    if newest and newest.inputs == inputs and not failures_of(store, newest):
+    if newest and newest.inputs == inputs and _is_sound(newest, store):
         return newest
     run = Run(
         series=submitted.series,
@@ -66,12 +66,22 @@ def _entered(submitted: EpisodeSubmitted, newest: Run | None, store: Store, mode
         submission=submitted.submission,
         inputs=inputs,
         corrections=newest.corrections if newest else None,
+        priority=submitted.priority,
     )
-    return run if append_run(store, run) else None
+    if not append_run(store, run):
+        return None
+    for earlier in unnamed_before(store, run):
+        if earlier.inputs.picture != inputs.picture:
+            seal_fate(store, earlier, Fate.SUPERSEDED)
+    return run
+
+
+def _is_sound(run: Run, store: Store) -> bool:
+    return not failures_of(store, run) and fate_of(store, run) is not Fate.CANCELLED
 
 
 def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:
-    name = _checked_name(submitted.video)
+    name = _checked_name(submitted.video, store)
     if submitted.portrait_of and (not submitted.series or submitted.method is not Method.JOINT):
         raise RefusedInput(name, "a reference photograph needs a series, and the default method")
     video = Input(key=submitted.video.key, name=name, identity=identify(store, submitted.video.key, name))
@@ -105,7 +115,7 @@ def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inpu
 
 def _kept(upload: Upload, keys: EpisodeKeys, store: Store, limit: int, kind: str) -> Input:
     """The run's own copy, so that the producer may replace the file at once."""
-    name = _checked_name(upload)
+    name = _checked_name(upload, store)
     if input_info(store, upload.key, name).size > limit:
         raise RefusedInput(name, f"larger than the {limit // 2**20} MiB allowed for {kind}")
     content = store.get(upload.key)
@@ -114,9 +124,9 @@ def _kept(upload: Upload, keys: EpisodeKeys, store: Store, limit: int, kind: str
     return Input(key=keys.text_input(identity), name=name, identity=identity)
 
 
-def _checked_name(upload: Upload) -> str:
-    """What to call the file. Only a plain key under the inputs prefix has a name."""
-    parts = upload.key.split("/")
-    if not upload.key.startswith(INPUTS) or {"", ".", ".."} & set(parts) or "\\" in upload.key:
-        raise RefusedInput(upload.key, f"a submission can name only objects under `{INPUTS}`")
+def _checked_name(upload: Upload, store: Store) -> str:
+    """What to call the file. Only a plain key under the inputs prefix, or an allowed source, has a name."""
+    if not (upload.key.startswith(SOURCE) or (upload.key.startswith(INPUTS) and is_plain(upload.key))):
+        raise RefusedInput(upload.key, f"a submission can name only objects under `{INPUTS}`, or in a source")
+    store.check_input(upload.key)
     return upload.name or PurePosixPath(upload.key).name

@@ -10,7 +10,7 @@ from castlist.gateway.characters import character_to_erase
 from castlist.gateway.edits import Name
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeRevised
-from castlist_core.keys import EpisodeKeys, SeriesKeys, characters_erased_from, digest
+from castlist_core.keys import SOURCE, EpisodeKeys, SeriesKeys, characters_erased_from, digest
 from castlist_core.records.base import Record, pack
 from castlist_core.records.runs import Episode, Id, Run
 from castlist_core.results.result import result_of
@@ -65,7 +65,7 @@ class ErasureReport(Record):
     pending: Sequence[str] = ()
     """The episodes that the namer has yet to clear of the character. Repeat the request to ask again."""
     inputs: Sequence[str]
-    """The keys of their videos that are still in the store. They are the producer's to delete."""
+    """The keys of their videos that are still in the store, or in a source. They are the producer's to delete."""
 
 
 def erase(erasure: Erasure, store: Store, announce: Announce) -> ErasureReport:
@@ -129,4 +129,5 @@ def _erase_character(
 
 
 def _remaining(store: Store, inputs: Iterable[str]) -> list[str]:
-    return sorted(filter(store.has, set(inputs)))
+    """A master is not looked for, so that an erasure never waits on somebody else's bucket."""
+    return sorted(key for key in set(inputs) if key.startswith(SOURCE) or store.has(key))

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from castlist_core.errors import MissingObject
+from castlist_core.errors import MissingObject, RefusedInput
+from castlist_core.keys import SOURCE
 from castlist_core.records.base import R, Record, pack, unpack
 
 
@@ -57,6 +58,11 @@ class Store(ABC):
     @abstractmethod
     def delete(self, keys: Iterable[str]) -> None:
         """Keys that hold nothing are passed over."""
+
+    def check_input(self, key: str) -> None:
+        """Raises RefusedInput, with the cause, for a producer's file that this store may not read."""
+        if key.startswith(SOURCE):
+            raise RefusedInput(key, "only a deployment on S3 reads from source buckets")
 
     def keys(self, prefix: str) -> list[str]:
         return list(self.stamps(prefix))

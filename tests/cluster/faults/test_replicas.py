@@ -58,7 +58,7 @@ def test_a_handler_that_outlasts_the_poll_interval_keeps_its_event(
     cluster, producer, short_cut, fault_free, kafka_settings, admin
 ):
     def members():
-        group = kafka_settings.name(TRACKER)
+        group = kafka_settings.group_name(TRACKER)
         return [member["member_id"] for member in admin.describe_groups([group])[group]["members"]]
 
     episode = new_episode()

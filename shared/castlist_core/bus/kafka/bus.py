@@ -111,7 +111,7 @@ class KafkaBus(Bus):
         self._admin.close()
 
     def _waiting(self, group: str, topic: Topic) -> dict[TopicPartition, range]:
-        name, group = self._settings.name(topic), self._settings.name(group)
+        name, group = self._settings.name(topic), self._settings.group_name(group)
         with self._admin.use() as admin:
             (described,) = admin.describe_topics([name])
             parts = [TopicPartition(name, part["partition_index"]) for part in described["partitions"]]

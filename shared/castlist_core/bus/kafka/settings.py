@@ -12,6 +12,7 @@ MAX_MESSAGE_BYTES = 16 << 20
 """`episode.named` lists every live key, which for a long film is more than Kafka's default 1 MB."""
 
 _DAY_MS = 86_400_000
+_PREFIX = r"^[A-Za-z0-9._-]{0,200}$"
 
 
 class KafkaSettings(BaseSettings):
@@ -19,8 +20,10 @@ class KafkaSettings(BaseSettings):
 
     servers: str
     """Bootstrap addresses, separated by commas."""
-    prefix: str = Field(default="castlist.", pattern=r"^[A-Za-z0-9._-]{0,200}$")
-    """Before the name of every topic and group."""
+    prefix: str = Field(default="castlist.", pattern=_PREFIX)
+    """Before the name of every topic."""
+    group_prefix: str | None = Field(default=None, pattern=_PREFIX)
+    """Before the name of every consumer group. By default, the topics'."""
     partitions: int = Field(default=12, ge=1)
     """Of each topic that castlist creates: two to four for each replica of its busiest service."""
     replication: int | None = Field(default=None, ge=1)
@@ -47,8 +50,11 @@ class KafkaSettings(BaseSettings):
             raise ValueError("CA_FILE and CERT_FILE need TLS=true")
         return self
 
-    def name(self, topic_or_group: str) -> str:
-        return f"{self.prefix}{topic_or_group}"
+    def name(self, topic: Topic) -> str:
+        return f"{self.prefix}{topic}"
+
+    def group_name(self, group: str) -> str:
+        return f"{self.prefix if self.group_prefix is None else self.group_prefix}{group}"
 
     def connection(self) -> dict[str, Any]:
         """The arguments that all of kafka-python's clients take."""

@@ -28,7 +28,7 @@ class KafkaSubscription(Subscription):
 
     def __init__(self, settings: KafkaSettings, group: str, topics: Collection[Topic]) -> None:
         self._settings = settings
-        self._group = settings.name(group)
+        self._group = settings.group_name(group)
         self._topics = {settings.name(topic): topic for topic in topics}
         self._consumer: Any = None
         self._held: tuple[TopicPartition, int] | None = None
