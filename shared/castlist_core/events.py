@@ -53,6 +53,11 @@ class Event(Record):
         raise NotImplementedError
 
     @property
+    def destination(self) -> Topic:
+        """Its kind's topic, or that one's twin for backfill."""
+        return self.topic
+
+    @property
     def lane(self) -> int:
         """Decides the partition."""
         return zlib.crc32(self.key.encode())
@@ -125,6 +130,10 @@ class RunEvent(Event):
         return self.run.path
 
     @property
+    def destination(self) -> Topic:
+        return self.topic.at(self.run.priority)
+
+    @property
     def subject(self) -> dict[str, str | int]:
         return {"event": self.type, "run": self.run.id}
 
@@ -191,6 +200,11 @@ class EpisodeRevised(RunEvent):
 
     topic = Topic.PROGRESS
     type: Literal["episode.revised"] = "episode.revised"
+
+    @property
+    def destination(self) -> Topic:
+        """An editor or an erasure is waiting, whatever the run's priority."""
+        return self.topic
 
 
 class StageFailed(RunEvent):

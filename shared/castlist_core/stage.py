@@ -36,3 +36,6 @@ class Stage:
     @property
     def topics(self) -> frozenset[Topic]:
         return frozenset(kind.topic for kind in self.consumes)
+
+    def topics_at(self, priority: Priority) -> frozenset[Topic]:
+        return frozenset(topic.at(priority) for topic in self.topics)

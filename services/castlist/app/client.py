@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from castlist.app.files import check_readable, name_of
 from castlist.gateway.bodies import Accepted, Problem, Submission
+from castlist.gateway.cancelling import Cancellation, CancellationReport
 from castlist.gateway.queries import API_PREFIX, RunQuery
 from castlist.gateway.status import RunStatus, State
 from castlist_core.errors import CastlistError, Outage, RefusedInput
@@ -81,6 +82,10 @@ class GatewayClient:
             yield status
             time.sleep(_POLL_SECONDS)
         yield status
+
+    def cancel(self, asked: Cancellation) -> CancellationReport:
+        url, body = f"{API_PREFIX}/cancellations", asked.model_dump(mode="json")
+        return self._read(self._answer(lambda: self._http.post(url, json=body)), CancellationReport)
 
     def status(self, run: RunQuery) -> RunStatus:
         return self._read(self._get(run.at("status")), RunStatus)

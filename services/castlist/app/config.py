@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from castlist_core.settings import Pack
+from castlist_core.settings import Pack, Priority
 
 
 class ServiceSettings(BaseSettings):
@@ -19,6 +19,8 @@ class ServiceSettings(BaseSettings):
     models: Path | None = None
     pack: Pack = Pack.STANDARD
     """The gateway's, for submissions that name none. The other services check at start that they have it."""
+    only_priority: Priority | None = None
+    """Makes a replica serve one queue, so that its container can have a CPU weight to match."""
     attempts: int = Field(default=3, ge=1)
     hang_seconds: float = Field(default=600, gt=0)
     """A handler that shows no progress for this long is stopped."""

@@ -20,8 +20,8 @@ from prometheus_client import (
 )
 from prometheus_client import generate_latest as exposition
 
-from castlist_core.events import DeadLetter, Event, SegmentCut, SegmentEvent
-from castlist_core.settings import Service
+from castlist_core.events import DeadLetter, Event, SegmentEvent, SpeechDetected, Topic
+from castlist_core.settings import Priority, Service
 from castlist_core.worker.child import Ending, Outcome
 from castlist_core.worker.loop import Observer
 
@@ -59,7 +59,7 @@ def log_as_json(service: Service) -> None:
 
 
 class Monitor(Observer):
-    """Logs and counts what one service's worker does."""
+    """Logs and counts what one service's workers do."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -82,15 +82,15 @@ class Monitor(Observer):
         ).labels(service)
         self._lag = Gauge(
             "castlist_lag",
-            "Events that the service's group has yet to handle.",
-            ["service", "topic"],
+            "Events that the service has yet to handle.",
+            ["service", "priority", "topic"],
             registry=registry,
         )
         for outcome in Outcome:
             self._events.labels(service, outcome)
 
     def published(self, event: Event) -> None:
-        if isinstance(event, SegmentCut):
+        if isinstance(event, SegmentEvent | SpeechDetected):
             self._video.inc(event.segment.seconds)
         elif isinstance(event, DeadLetter):
             self._dead.inc()
@@ -100,15 +100,13 @@ class Monitor(Observer):
         self._events.labels(service, ending.outcome).inc()
         self._cpu.inc(ending.cpu_seconds)
         self._seconds.observe(seconds)
-        if isinstance(event, SegmentEvent) and ending.outcome is Outcome.DONE:
-            self._video.inc(event.segment.seconds)
         details = {"reason": ending.reason, "trace": ending.trace}
         fields = {**event.subject, "seconds": round(seconds, 3), **{k: v for k, v in details.items() if v}}
         log.log(logging.WARNING if ending.reason else logging.INFO, ending.outcome, extra={"fields": fields})
 
-    def set_lag(self, by_topic: Mapping[str, int]) -> None:
+    def set_lag(self, priority: Priority, by_topic: Mapping[Topic, int]) -> None:
         for topic, lag in by_topic.items():
-            self._lag.labels(self._service, topic).set(lag)
+            self._lag.labels(self._service, priority, topic).set(lag)
 
     def metrics(self) -> bytes:
         return exposition(self._registry)

@@ -12,9 +12,10 @@ from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, EpisodeSubmitted, Event, RunEvent, RunStarted, Topic, read_event
 from castlist_core.keys import EPISODES, EpisodeKeys
 from castlist_core.records.base import unpack
-from castlist_core.records.runs import Episode, Receipt
+from castlist_core.records.runs import Episode, Fate, Receipt
 from castlist_core.store import Store
 from castlist_core.store.erasure import is_erased
+from castlist_core.store.log import fate_of
 
 _REPLAY_GROUP = "dead-letter-replay"  # its offsets say which letters have been dealt with
 _JOIN_SECONDS = 60.0
@@ -61,6 +62,8 @@ def _replay(letter: Letter, bus: Bus, store: Store) -> str:
     if isinstance(episode, Episode) and is_erased(store, episode):
         return "skipped: the episode was erased"
     if isinstance(event, RunEvent):
+        if fate_of(store, event.run) is Fate.CANCELLED:
+            return "skipped: the run was cancelled"
         # A revision's result is final, so completing a partial one takes a new revision.
         if not (run := retry(event.run, store)):
             return "skipped: the episode has a newer revision"

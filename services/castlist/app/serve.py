@@ -4,17 +4,19 @@ import logging
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import replace
 
 from castlist.app.config import ServiceSettings
 from castlist.app.monitoring import Monitor, Probes, answering, log_as_json
-from castlist.app.stages import stages
+from castlist.app.stages import queues, stages
 from castlist.gateway.retention import expire_scratch
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.models.folder import ModelFolder, ready_models
-from castlist_core.settings import Service
+from castlist_core.settings import Priority, Service
 from castlist_core.store.s3 import S3Store
 from castlist_core.worker.loop import Patience, Worker
 
@@ -22,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _WITH_MODELS = (Service.SHOT_DETECTOR, Service.FACE_TRACKER, Service.LANDMARK_DESCRIPTOR)
 _MAX_SWEEP_SECONDS = 600.0
+_BACKFILL_IDLE_SECONDS = 120.0  # a hundred times what it costs to load a handler again
 
 
 def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSettings) -> None:
@@ -33,28 +36,52 @@ def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSett
         ready_models(settings.models, settings.pack)
     stage = stages(ModelFolder.at(settings.models), settings.pack)[service]
     monitor = Monitor(service)
-    worker = Worker(service, [stage], bus, store, monitor, Patience(settings.attempts, settings.hang_seconds))
+    workers = [
+        Worker(queue.group, [stage], bus, store, monitor, _patience(queue.priority, settings), queue.priority)
+        for queue in queues(service)
+        if settings.only_priority in (None, queue.priority)
+    ]
+    if not workers:
+        raise RefusedInput("CASTLIST_ONLY_PRIORITY", f"the {service} has one queue for both priorities")
     stopping = threading.Event()
 
     def stop(*_: object) -> None:
         stopping.set()
-        worker.stop()
+        for worker in workers:
+            worker.stop()
 
     def metrics() -> bytes:
         with suppress(Outage):  # the other metrics matter most when Kafka is away
-            monitor.set_lag({str(topic): lag for topic, lag in bus.lag(service, stage.topics).items()})
+            for queue in queues(service):
+                monitor.set_lag(queue.priority, bus.lag(queue.group, queue.topics))
         return monitor.metrics()
 
     for ending in (signal.SIGTERM, signal.SIGINT):
         signal.signal(ending, stop)
     with ExitStack() as stack:
-        stack.enter_context(_http(service, Probes(lambda: worker.ready, metrics), bus, store, settings))
+        stack.enter_context(_http(service, Probes(lambda: workers[0].ready, metrics), bus, store, settings))
         if _prepared(bus, store, stopping):
             if service is Service.GATEWAY:
                 stack.enter_context(_sweeping(store, settings.keep_scratch_hours * 3600))
             log.info("started")
-            worker.run()
+            _run_together(workers)
     log.info("stopped")
+
+
+def _patience(priority: Priority, settings: ServiceSettings) -> Patience:
+    usual = Patience(settings.attempts, settings.hang_seconds)
+    return replace(usual, idle_seconds=_BACKFILL_IDLE_SECONDS) if priority is Priority.BACKFILL else usual
+
+
+def _run_together(workers: Sequence[Worker]) -> None:
+    """Until one ends, so that a service never looks healthy with a queue unserved."""
+    with ThreadPoolExecutor(len(workers)) as pool:
+        running = [pool.submit(worker.run) for worker in workers]
+        wait(running, return_when=FIRST_COMPLETED)
+        for worker in workers:
+            worker.stop()
+    for ended in running:
+        ended.result()
 
 
 def _http(

@@ -9,7 +9,7 @@ from castlist_core import events
 from castlist_core.models.folder import ModelFolder
 from castlist_core.settings import Pack, Priority, Service
 from castlist_core.stage import Handler, Queue, Stage
-from castlist_core.worker.guard import guarded
+from castlist_core.worker.guard import guarded, stoppable
 
 _CONSUMED: dict[Service, tuple[type[events.Event], ...]] = {
     Service.GATEWAY: (events.EpisodeSubmitted,),
@@ -38,8 +38,10 @@ class _Loader:
 
     def __call__(self) -> Handler:
         module = importlib.import_module(f"castlist.{self.service.replace('-', '_')}.stage")
-        instead = module.withdraw_episode if self.service is Service.NAMER else None
-        return guarded(partial(getattr(module, self.function), **self.arguments), instead)
+        handler = partial(getattr(module, self.function), **self.arguments)
+        if self.service is Service.NAMER:  # it works for the episode, whichever run an event is of
+            return guarded(handler, module.withdraw_episode)
+        return guarded(handler if self.service is Service.GATEWAY else stoppable(handler))
 
 
 def stages(models: ModelFolder, default_pack: Pack) -> dict[Service, Stage]:

@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from castlist.cli import erasing, evaluating, exporting, operating, options, reviewing, submitting, training
+from castlist.cli import (
+    cancelling,
+    erasing,
+    evaluating,
+    exporting,
+    operating,
+    options,
+    reviewing,
+    submitting,
+    training,
+)
 from castlist.cli import series as series_commands
 from castlist.cli.options import parse_meta
 from castlist.cli.statuses import FAILED, REFUSED, exit_as
@@ -22,6 +32,7 @@ app = typer.Typer(
 )
 app.add_typer(reviewing.commands)
 app.add_typer(submitting.commands)
+app.add_typer(cancelling.commands)
 app.add_typer(operating.commands)
 app.add_typer(series_commands.commands)
 app.add_typer(erasing.commands)

@@ -43,12 +43,8 @@ def retry(run: Run, store: Store) -> Run | None:
             return newest
         if (newest.base or newest.revision) != (run.base or run.revision):
             break
-        append_run(
-            store,
-            newest.model_copy(
-                update={"revision": newest.revision + 1, "submission": submission, "base": None}
-            ),
-        )
+        anew = {"revision": newest.revision + 1, "submission": submission, "base": None}
+        append_run(store, newest.model_copy(update={**anew, "priority": run.priority}))
     return None
 
 

@@ -19,7 +19,7 @@ from castlist.gateway.problems import answer_problems, problems
 from castlist.gateway.queries import API_PREFIX
 from castlist.gateway.reading import reading_routes
 from castlist.gateway.reviewing import PASS_PATHS, review_routes
-from castlist.gateway.submissions import submission_routes
+from castlist.gateway.submissions import cancellation_routes, submission_routes
 from castlist.gateway.uploads import upload_routes
 from castlist_core.events import Event
 from castlist_core.records.runs import Episode
@@ -36,6 +36,7 @@ def build_api(
     routers = (
         upload_routes(store, limits, stopping),
         submission_routes(store, refusing_erased(store, publish), limits),
+        cancellation_routes(store),
         erasure_routes(store, publish),
         *_episode_routes(store, publish, token, limits),
     )

@@ -8,15 +8,14 @@ from pydantic import ConfigDict, model_validator
 
 from castlist.gateway.characters import character_to_erase
 from castlist.gateway.edits import Name
-from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeRevised
 from castlist_core.keys import SOURCE, EpisodeKeys, SeriesKeys, characters_erased_from, digest
 from castlist_core.records.base import Record, pack
-from castlist_core.records.runs import Episode, Id, Run
+from castlist_core.records.runs import Id, Run
 from castlist_core.results.result import result_of
 from castlist_core.store import Store
 from castlist_core.store.erasure import erase_episode, erased_characters, forget_characters, is_erased
-from castlist_core.store.log import episodes_of, newest_named, newest_run
+from castlist_core.store.log import episodes_called, newest_named, newest_run
 from castlist_core.store.shares import Shares
 
 Announce = Callable[[EpisodeRevised], None]
@@ -70,12 +69,12 @@ class ErasureReport(Record):
 
 def erase(erasure: Erasure, store: Store, announce: Announce) -> ErasureReport:
     """Raises RefusedInput if there is no such thing, since a slip must not close an id."""
-    episodes = _episodes(erasure, store)
+    episodes = episodes_called(store, erasure.series, erasure.episode)
     if erasure.character:
         return _erase_character(erasure.character, erasure.series, episodes, store, announce)
     if erasure.scope is Scope.SERIES and erasure.series:
         store.put(SeriesKeys.of(erasure.series).erased, b"")
-        episodes = _episodes(erasure, store)  # with any that began meanwhile
+        episodes = episodes_called(store, erasure.series, erasure.episode)  # with any that began meanwhile
     erased = [erase_episode(store, keys) for keys in episodes]
     closings = [own.closing for own in erased if own.closing]
     for run in closings:
@@ -84,19 +83,6 @@ def erase(erasure: Erasure, store: Store, announce: Announce) -> ErasureReport:
         episodes=[run.episode for run in closings],
         inputs=_remaining(store, (video for own in erased for video in own.videos)),
     )
-
-
-def _episodes(erasure: Erasure, store: Store) -> list[EpisodeKeys]:
-    episodes = episodes_of(store, erasure.series)
-    if erasure.episode is None:
-        if not episodes:
-            raise RefusedInput("series", f"there is no series {erasure.series!r}")
-        return episodes
-    keys = EpisodeKeys.of(Episode(series=erasure.series, episode=erasure.episode))
-    if keys not in episodes:
-        where = f"series {erasure.series!r}" if erasure.series else "no series"
-        raise RefusedInput("episode", f"there is no episode {erasure.episode!r} in {where}")
-    return [keys]
 
 
 def _erase_character(

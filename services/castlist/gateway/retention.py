@@ -1,10 +1,10 @@
 """Deleting the bulky objects of runs that have ended."""
 
 from castlist_core.keys import EXPIRING, EpisodeKeys, PictureKeys, RunKeys
-from castlist_core.records.runs import Run
+from castlist_core.records.runs import Fate, Run
 from castlist_core.settings import Service
 from castlist_core.store import Store
-from castlist_core.store.log import newest_run
+from castlist_core.store.log import fate_of, newest_run
 
 
 def expire_scratch(store: Store, ended_before: float) -> int:
@@ -22,5 +22,7 @@ def expire_scratch(store: Store, ended_before: float) -> int:
 
 def _ended(store: Store, run: Run) -> float | None:
     keys = RunKeys.of(run)
-    fatal = (keys.failure(service, None) for service in Service)
-    return next((info.modified for key in (keys.result, *fatal) if (info := store.info(key))), None)
+    endings = [keys.result, *(keys.failure(service, None) for service in Service)]
+    if fate_of(store, run) is Fate.CANCELLED:
+        endings = [keys.fate]
+    return next((info.modified for key in endings if (info := store.info(key))), None)

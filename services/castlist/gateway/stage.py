@@ -9,5 +9,9 @@ from castlist_core.store import Store
 
 
 def start_run(event: EpisodeSubmitted, store: Store, default_pack: Pack) -> Iterator[RunStarted]:
-    """Enter a submission in its episode's log, and start the run."""
-    yield RunStarted(run=admit(event, store, default_pack))
+    """Enter a submission in its episode's log, and start the run.
+
+    A run that is submitted again starts again at the new priority, and finds whatever work is stored.
+    """
+    run = admit(event, store, default_pack)
+    yield RunStarted(run=run.model_copy(update={"priority": event.priority}))

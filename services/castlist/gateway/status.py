@@ -8,10 +8,10 @@ from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.base import Record, Span
 from castlist_core.records.footage import Scan
-from castlist_core.records.runs import Episode, Failure, Run
+from castlist_core.records.runs import Episode, Failure, Fate, Run
 from castlist_core.settings import Service
 from castlist_core.store import Store
-from castlist_core.store.log import failures_of
+from castlist_core.store.log import failures_of, fate_of
 
 
 class State(StrEnum):
@@ -53,6 +53,8 @@ class RunStatus(Episode):
             raise RefusedInput(f"revision {self.revision}", str(self.reason))
         if self.state is State.FAILED:
             raise RunFailed(self.reason)
+        if self.state is State.CANCELLED:
+            raise RunFailed(f"revision {self.revision} was cancelled")
         if self.state is State.SUPERSEDED:
             raise RunFailed(f"revision {self.revision} was superseded by revision {self.newest_revision}")
 
@@ -82,6 +84,8 @@ def run_status(store: Store, episode: Episode, revision: int | None = None) -> R
         state, missing = verdict.status, verdict.missing
     elif named:
         state = State.RUNNING
+    elif fate_of(store, run) is Fate.CANCELLED:
+        state = State.CANCELLED
     elif fatal:
         state = State.FAILED
     else:

@@ -1,4 +1,4 @@
-"""Routes that submit episodes. They only publish: the gateway's worker is the one writer of the log."""
+"""Routes that submit and cancel. A submission is only published: the gateway's worker enters it."""
 
 import asyncio
 import time
@@ -10,6 +10,7 @@ from anyio import to_thread
 from fastapi import APIRouter, HTTPException, Query, Response
 
 from castlist.gateway.bodies import Accepted, Submission
+from castlist.gateway.cancelling import Cancellation, CancellationReport, cancel
 from castlist.gateway.limits import Limits
 from castlist.gateway.problems import problems
 from castlist.gateway.queries import RunQuery, SubmissionQuery
@@ -44,6 +45,17 @@ def submission_routes(store: Store, publish: Callable[[Event], None], limits: Li
     async def find_submission(asked: Annotated[SubmissionQuery, Query()], response: Response) -> Accepted:
         """Say what became of a submission. One that was never made looks the same as one that is pending."""
         return _answer(asked, await receipt_of(asked), response)
+
+    return routes
+
+
+def cancellation_routes(store: Store) -> APIRouter:
+    routes = APIRouter(tags=["submissions"])
+
+    @routes.post("/cancellations", responses=problems(408, 413))
+    def make_cancellation(asked: Cancellation) -> CancellationReport:
+        """Stop an episode's unfinished run, or all of a series'. Earlier results stand."""
+        return cancel(asked, store)
 
     return routes
 

@@ -10,18 +10,18 @@ from castlist.namer.sightings import Sighting, sightings_of
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.faces import Descriptions, SpeakingScores, Tracks
 from castlist_core.records.footage import Scan
-from castlist_core.records.runs import Failure, Run, Segment
+from castlist_core.records.runs import Failure, Fate, Run, Segment
 from castlist_core.records.text import AlignedText
 from castlist_core.results.result import Result
 from castlist_core.settings import Method
 from castlist_core.store import Store
 from castlist_core.store.erasure import erase_episode
-from castlist_core.store.log import corrections_of, failures_of
+from castlist_core.store.log import corrections_of, failures_of, seal_fate
 from castlist_core.store.shares import Shares
 
 
 def name_run(run: Run, store: Store) -> Result | None:
-    """None until all its work is stored. It also puts the episode's share in the series' memory."""
+    """None if work is missing or the run was stopped. It also puts its share in the series' memory."""
     keys, text_key = PictureKeys(run), RunKeys.of_base(run).text
     if not store.has(keys.scan) or not store.has(text_key):
         return None
@@ -31,6 +31,8 @@ def name_run(run: Run, store: Store) -> Result | None:
     ]
     done = [segment for segment in scan.segments if keys.speaking[segment.index] in analysed]
     if {failure.segment for failure in failures} != set(scan.segments) - set(done):
+        return None
+    if not seal_fate(store, run, Fate.NAMING):
         return None
     text, sightings = store.read(text_key, AlignedText), read_sightings(store, keys, scan, done)
     redaction = Redaction.noted(store, run)

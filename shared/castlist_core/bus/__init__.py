@@ -18,7 +18,7 @@ class Message:
 
     @classmethod
     def of(cls, event: Event) -> "Message":
-        return cls(event.topic, event.key.encode(), event.packed(), event.lane)
+        return cls(event.destination, event.key.encode(), event.packed(), event.lane)
 
 
 class Subscription(ABC):

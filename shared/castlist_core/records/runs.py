@@ -1,5 +1,6 @@
 """What a user asks for, and the run that answers it."""
 
+from enum import StrEnum
 from typing import Annotated
 from urllib.parse import quote
 
@@ -75,6 +76,20 @@ class Run(Episode, Stored):
     @property
     def id(self) -> str:
         return f"{self.path}/{self.revision}"
+
+
+class Fate(StrEnum):
+    NAMING = "naming"
+    """The namer has begun, and the run can no longer be stopped."""
+    CANCELLED = "cancelled"
+    SUPERSEDED = "superseded"
+    """No newer run has a use for its work."""
+
+
+class SealedFate(Stored):
+    """Created only if absent, so that of a namer and a cancellation exactly one has its way."""
+
+    fate: Fate
 
 
 class Segment(Span):

@@ -1,9 +1,13 @@
 """An episode's log: numbered runs, each created only if its number is free. The newest one stands."""
 
+from collections.abc import Iterator
+
+from castlist_core.errors import RefusedInput
 from castlist_core.keys import EpisodeKeys, RunKeys, series_prefix
 from castlist_core.records.base import pack
 from castlist_core.records.corrections import Corrections
-from castlist_core.records.runs import Failure, Run
+from castlist_core.records.runs import Episode, Failure, Fate, Run, SealedFate
+from castlist_core.settings import Priority
 from castlist_core.store import Store
 
 
@@ -18,6 +22,25 @@ def newest_named(store: Store, episode: EpisodeKeys) -> Run | None:
         if store.has(episode.run(revision).result):
             return store.read(episode.entry(revision), Run)
     return None
+
+
+def unnamed_before(store: Store, run: Run) -> Iterator[Run]:
+    """The runs between the last to have a result and this one."""
+    episode = EpisodeKeys.of(run)
+    for revision in range(run.revision - 1, 0, -1):
+        if store.has(episode.run(revision).result):
+            return
+        yield store.read(episode.entry(revision), Run)
+
+
+def fate_of(store: Store, run: Run) -> Fate | None:
+    sealed = store.find(RunKeys.of(run).fate, SealedFate)
+    return sealed.fate if sealed else None
+
+
+def seal_fate(store: Store, run: Run, fate: Fate) -> bool:
+    """False if the run has another."""
+    return store.create(RunKeys.of(run).fate, pack(SealedFate(fate=fate))) or fate_of(store, run) is fate
 
 
 def failures_of(store: Store, run: Run) -> list[Failure]:
@@ -38,7 +61,11 @@ def append_run(store: Store, run: Run) -> bool:
 def is_being_analysed(store: Store, newest: Run, standing: Run | None) -> bool:
     """Whether the newest run is still to give a result, from picture work of its own."""
     unfinished = newest.base is None and newest.revision > (standing.revision if standing else 0)
-    return unfinished and all(failure.segment for failure in failures_of(store, newest))
+    return (
+        unfinished
+        and all(failure.segment for failure in failures_of(store, newest))
+        and fate_of(store, newest) is not Fate.CANCELLED
+    )
 
 
 def naming_anew(standing: Run, after: Run, request: str, corrections: str | None) -> Run:
@@ -49,12 +76,27 @@ def naming_anew(standing: Run, after: Run, request: str, corrections: str | None
             "submission": request,
             "corrections": corrections,
             "base": standing.base or standing.revision,
+            "priority": Priority.NORMAL,
         }
     )
 
 
 def episodes_of(store: Store, series: str | None) -> list[EpisodeKeys]:
     return [EpisodeKeys(folder) for folder in store.folders(series_prefix(series))]
+
+
+def episodes_called(store: Store, series: str | None, episode: str | None) -> list[EpisodeKeys]:
+    """One episode, or without its id all of a series. Raises RefusedInput if there is none."""
+    episodes = episodes_of(store, series)
+    if episode is None:
+        if not episodes:
+            raise RefusedInput("series", f"there is no series {series!r}")
+        return episodes
+    keys = EpisodeKeys.of(Episode(series=series, episode=episode))
+    if keys not in episodes:
+        where = f"series {series!r}" if series else "no series"
+        raise RefusedInput("episode", f"there is no episode {episode!r} in {where}")
+    return [keys]
 
 
 def _failures(store: Store, keys: RunKeys) -> list[Failure]:

@@ -13,6 +13,8 @@ from typing import IO
 
 from castlist_core.errors import RefusedInput
 from castlist_core.events import Event
+from castlist_core.processor import Stopwatch, give_way
+from castlist_core.settings import Priority
 from castlist_core.stage import Stage
 from castlist_core.store import Store
 
@@ -44,9 +46,10 @@ class Ending:
 class Child:
     """Started at the first event, and again after it has died or been stopped."""
 
-    def __init__(self, store: Store, silence_seconds: float) -> None:
+    def __init__(self, store: Store, silence_seconds: float, priority: Priority) -> None:
         self._store = store
         self._silence_seconds = silence_seconds
+        self._priority = priority
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
 
     def run(
@@ -59,9 +62,11 @@ class Child:
         process, pipe = self._running = self._running or _start()
         try:
             if fresh:
+                if self._priority is Priority.BACKFILL:
+                    give_way(process.pid)
                 _send(pipe, self._store)
             _send(pipe, (stage, event))
-            while isinstance(reply := self._receive(pipe, tick), list):
+            while isinstance(reply := self._receive(process.pid, pipe, tick), list):
                 publish(reply)
                 _send(pipe, None)
             return reply
@@ -83,15 +88,17 @@ class Child:
             assert process.stdin
             process.stdin.close()
 
-    def _receive(self, pipe: Connection, tick: Callable[[], None]) -> list[Event] | Ending:
+    def _receive(self, pid: int, pipe: Connection, tick: Callable[[], None]) -> list[Event] | Ending:
         # Ticks are counted and the clock is not read: time spent frozen is not the handler's fault.
-        for _ in range(round(self._silence_seconds / _TICK_SECONDS)):
+        silence = Stopwatch(pid)
+        while silence.seconds < self._silence_seconds:
             if pipe.poll(_TICK_SECONDS):
                 try:
                     reply: list[Event] | Ending = pipe.recv()
                 except ConnectionError as error:
                     raise EOFError from error
                 return reply
+            silence.advance(_TICK_SECONDS)
             tick()
         self.stop()
         return Ending(Outcome.FAULT, f"the handler hung: nothing from it in {self._silence_seconds:g} s")

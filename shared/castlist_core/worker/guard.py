@@ -1,12 +1,14 @@
-"""Keeping every handler from working on what has been erased."""
+"""Keeping every handler from working on what has been erased, cancelled or superseded."""
 
 from collections.abc import Iterator, Sequence
 
-from castlist_core.events import EpisodeSubmitted, Event, RunEvent
+from castlist_core.events import EpisodeRevised, EpisodeSubmitted, Event, RunEvent
 from castlist_core.keys import EpisodeKeys
+from castlist_core.records.runs import Fate
 from castlist_core.stage import Handler
 from castlist_core.store import Store
-from castlist_core.store.erasure import erase_episode, is_erased, refusal_of
+from castlist_core.store.erasure import erase_episode, erased_characters, is_erased, refusal_of
+from castlist_core.store.log import fate_of
 
 
 def guarded(handler: Handler, instead: Handler | None = None) -> Handler:
@@ -34,5 +36,30 @@ def guarded(handler: Handler, instead: Handler | None = None) -> Handler:
             raise refusal_of(event)
         if instead:
             yield from instead(event, store)
+
+    return handle
+
+
+def stoppable(handler: Handler) -> Handler:
+    """Drop the event of a cancelled or superseded run, at the start or at the handler's next yield."""
+
+    def handle(event: RunEvent, store: Store) -> Iterator[Event | Sequence[Event]]:
+        def is_stopped() -> bool:
+            return fate_of(store, event.run) in (Fate.CANCELLED, Fate.SUPERSEDED)
+
+        try:
+            if not is_stopped():
+                for output in handler(event, store):
+                    if is_stopped():
+                        break
+                    yield output
+                else:
+                    return
+        except Exception:
+            if not is_stopped():  # or else its video or its scratch may be gone
+                raise
+        if erased_characters(store, event.run.series, EpisodeKeys.of(event.run)):
+            # The namer scrubs what late work has stored of them, and would not hear of this work's end.
+            yield EpisodeRevised(run=event.run)
 
     return handle

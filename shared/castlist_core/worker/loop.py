@@ -1,6 +1,7 @@
 """Take an event, handle it, publish, acknowledge."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, Event, RunEvent, SegmentEvent, StageFailed, read_event
 from castlist_core.records.base import Stored
 from castlist_core.records.runs import Failure
-from castlist_core.settings import Service
+from castlist_core.settings import Priority, Service
 from castlist_core.stage import Stage
 from castlist_core.store import Store
 from castlist_core.worker.child import Child, Ending, Outcome
@@ -34,6 +35,8 @@ class Patience:
     """A handler that neither yields nor ends in this time has hung."""
     outage_seconds: float = 1.0
     """The wait before asking a store or a bus that did not answer again."""
+    idle_seconds: float = math.inf
+    """After this long without an event the child is stopped, which frees its models' memory."""
 
 
 class Observer:
@@ -64,14 +67,15 @@ class Worker:
         store: Store,
         observer: Observer,
         patience: Patience,
+        priority: Priority = Priority.NORMAL,
     ) -> None:
-        self._stages = stages
+        self._stages = [(stage, stage.topics_at(priority)) for stage in stages]
         self._bus = bus
         self._store = store
         self._observer = observer
         self._patience = patience
-        self._subscription: Subscription = bus.subscribe(group, {t for s in stages for t in s.topics})
-        self._child = Child(store, patience.silence_seconds)
+        self._subscription: Subscription = bus.subscribe(group, {t for _, own in self._stages for t in own})
+        self._child = Child(store, patience.silence_seconds, priority)
         self._stopping = threading.Event()
         self._waiting = False
 
@@ -81,11 +85,15 @@ class Worker:
 
     def run(self) -> None:
         """Work until `stop`. An event in hand at that time is left for the next worker."""
+        worked = time.monotonic()
         try:
             while not self._stopping.is_set():
                 if message := self._subscription.take(timeout=0.25):
                     self._dispatch(message)
                     self._subscription.acknowledge()
+                    worked = time.monotonic()
+                elif time.monotonic() - worked > self._patience.idle_seconds:
+                    self._child.stop()
         except _Stopped:
             pass
         finally:
@@ -96,10 +104,10 @@ class Worker:
         self._stopping.set()
 
     def _dispatch(self, message: Message) -> None:
-        stages = [stage for stage in self._stages if message.topic in stage.topics]
+        stages = [stage for stage, topics in self._stages if message.topic in topics]
         try:
             event = read_event(message.value)
-            if event.topic != message.topic:
+            if event.destination != message.topic:
                 raise UnreadableRecord(f"{event.type} does not belong on {message.topic}")
         except UnreadableRecord as error:
             self._publish([_dead_letter(stages[0].service, message, str(error))])

@@ -10,7 +10,7 @@ from castlist_core.settings import Service
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point
 
-WORK = [topic for topic in Topic if topic not in (Topic.NAMES, Topic.DEAD_LETTERS)]
+WORK = [Topic.SUBMISSIONS, Topic.RUNS, Topic.SEGMENTS, Topic.TRACKS, Topic.FACES, Topic.PROGRESS]
 
 
 def shuffled_twice(messages, seed):

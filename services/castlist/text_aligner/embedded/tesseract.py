@@ -13,6 +13,7 @@ import cv2
 from castlist.text_aligner.embedded.bitmaps import Grey
 from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.languages import language_code
+from castlist_core.processor import is_giving_way
 
 _BATCH = 50  # pictures for one process, which takes as long to start as to read a few
 _PROCESSES = min(os.cpu_count() or 1, 4)  # other stages are running too
@@ -78,7 +79,7 @@ class Tesseract:
                 input=given,
                 capture_output=True,
                 check=True,
-                timeout=_TIMEOUT_SECONDS,
+                timeout=None if is_giving_way() else _TIMEOUT_SECONDS,  # the worker still sees a hang
                 env=os.environ | {"OMP_THREAD_LIMIT": "1"},  # its threads only slow such small pictures
             ).stdout.decode(errors="replace")
         except (OSError, subprocess.SubprocessError) as error:

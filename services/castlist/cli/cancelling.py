@@ -1,0 +1,37 @@
+"""The command that cancels."""
+
+from typing import Annotated
+
+import typer
+
+from castlist.cli import options
+from castlist.cli.submitting import gateway_client
+from castlist_core.errors import Conflict
+
+commands = typer.Typer()
+
+
+@commands.command()
+def cancel(
+    episode: Annotated[str | None, typer.Argument(help="The episode's id.")] = None,
+    series: options.Series = None,
+    every: Annotated[bool, typer.Option("--all", help="Every unfinished run of the series.")] = False,
+    gateway: options.Gateway = options.DEFAULT_GATEWAY,
+) -> None:
+    """Stop an episode's unfinished run. Its earlier result stands."""
+    from castlist.app.options import refusing_options
+    from castlist.cli.terminal import printable
+    from castlist.gateway.cancelling import Cancellation
+
+    if every == (episode is not None) or (every and series is None):
+        raise typer.BadParameter("give an episode, or else --series and --all")
+    with refusing_options():
+        asked = Cancellation(series=series, episode=episode, all=every)
+    with gateway_client(gateway, waiting=False) as client:
+        cancelled = client.cancel(asked).cancelled
+    for name in cancelled:
+        typer.echo(f"Cancelled: {printable(name)}")
+    if not cancelled and episode:
+        raise Conflict(f"too late: the run of {episode!r} has ended, or is being named")
+    if not cancelled:
+        typer.echo("No run was waiting.")
