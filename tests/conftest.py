@@ -29,7 +29,7 @@ def models():
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
     """The demo's generated episode, with its truth."""
-    return write_sample(tmp_path_factory.mktemp("sample"))
+    return write_sample(tmp_path_factory.mktemp("sample") / "not yet made")
 
 
 @pytest.fixture

@@ -15,11 +15,6 @@ from castlist_core.models.network import Pictures, load_network
 INNER_LIPS = [13, 14]
 
 
-@pytest.fixture(scope="module")
-def sample(tmp_path_factory):
-    return write_sample(tmp_path_factory.mktemp("sample") / "not yet made")
-
-
 def frames_of(sample):
     with av.open(sample.video) as container:
         yield from container.decode(video=0)
