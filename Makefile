@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
-.PHONY: bench-series bench-review bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
+.PHONY: bench-priority bench-series bench-review bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
 .NOTPARALLEL:
 
 help: ## List the tasks
@@ -54,6 +54,9 @@ bench-text: .venv/.installed ## Print how well and how fast subtitles align with
 
 bench-cluster: test-models ## Print the services' cost, memory and scaling; PARTS=scaling picks some
 	$(BIN)/python -m benchmarks.cluster $(PARTS)
+
+bench-priority: test-models ## Time a normal episode on idle services and behind 20 of backfill
+	$(BIN)/python -m benchmarks.priority
 
 bench-speed: test-models ## Time castlist beside a plain decode and a peer stack; INPUTS=... selects (needs ffmpeg)
 	$(BIN)/python -m benchmarks.speed $(INPUTS)

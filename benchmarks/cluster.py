@@ -71,17 +71,17 @@ def cost(rig: Rig, reel: Reel) -> None:
     local_cpu = timed(reel.command(rig.folder / "local", "--episode", "cost")).cpu
     local = json.loads((rig.folder / "local" / "names.json").read_text())
     servers = [server.daemon for server in (rig.kafka, rig.minio) if server.daemon]
-    with rig.services("cost") as services, _client(services) as client:
+    with rig.services("cost") as services, client_of(services) as client:
         services.start_all()
         services.start(Service.FACE_TRACKER)
         services.wait_ready()
         start_up, servers_before = _cpu_seconds(services.running()), _cpu_seconds(servers)
-        _finish(client, _submit(client, _files(reel), ["cost"]))
+        _finish(client, _submit(client, files_of(reel), ["cost"]))
         total, servers_after = _cpu_seconds(services.running()), _cpu_seconds(servers)
         served = json.loads(client.names(RunQuery(episode="cost")))
         shares = _events_done(services.replicas(Service.FACE_TRACKER))
         # A handler is imported at its first event, which a service pays for once in its life.
-        _finish(client, _submit(client, _files(reel), ["cost-again"]))
+        _finish(client, _submit(client, files_of(reel), ["cost-again"]))
         again = _cpu_seconds(services.running()) - total
 
     def against_local(cpu: float) -> str:
@@ -89,35 +89,35 @@ def cost(rig: Rig, reel: Reel) -> None:
 
     print(f"\n{reel.folder.name} with two trackers, against `castlist name`")
     same = _tracks(served) == _tracks(local)
-    _row("Same tracks and names", f"{'yes' if same else 'NO'} ({len(served['tracks'])} tracks)", "yes")
-    _row("Segments by tracker", str(shares), "none is 0")
-    _row("CPU from submission to result", against_local(total - start_up), "≤ 1.25")
-    _row("CPU for a second such episode", against_local(again), "≤ 1.25")
-    _row("CPU with the services' start-up", against_local(total))
-    _row("Kafka's and MinIO's CPU, besides", f"{servers_after - servers_before:.1f} s")
+    row("Same tracks and names", f"{'yes' if same else 'NO'} ({len(served['tracks'])} tracks)", "yes")
+    row("Segments by tracker", str(shares), "none is 0")
+    row("CPU from submission to result", against_local(total - start_up), "≤ 1.25")
+    row("CPU for a second such episode", against_local(again), "≤ 1.25")
+    row("CPU with the services' start-up", against_local(total))
+    row("Kafka's and MinIO's CPU, besides", f"{servers_after - servers_before:.1f} s")
 
 
 def through_gateway(rig: Rig, reel: Reel) -> None:
     """Each service's CPU time and memory for one episode, from upload to result."""
     name = f"speed-{reel.folder.name}"
-    with rig.services(name) as services, _client(services) as client:
+    with rig.services(name) as services, client_of(services) as client:
         replicas = {service: services.start(service) for service in Service}
         services.wait_ready()
         before = {service: _cpu_seconds([replica]) for service, replica in replicas.items()}
         started = time.monotonic()
-        _finish(client, _submit(client, _files(reel), [name]))
+        _finish(client, _submit(client, files_of(reel), [name]))
         wall = time.monotonic() - started
         spent = {service: _cpu_seconds([replica]) - before[service] for service, replica in replicas.items()}
-        _row("Through the gateway", f"{sum(spent.values()):.1f} s of CPU, {wall:.1f} s wall")
+        row("Through the gateway", f"{sum(spent.values()):.1f} s of CPU, {wall:.1f} s wall")
         for service, replica in replicas.items():
-            _row(f"  {service}", f"{spent[service]:.1f} s, {_resident_mb(replica):.0f} MB")
+            row(f"  {service}", f"{spent[service]:.1f} s, {_resident_mb(replica):.0f} MB")
 
 
 def memory(rig: Rig, episodes: int) -> None:
     """Many short episodes at once. The first few go ahead, so that every handler is loaded."""
     sample = write_sample(rig.folder / "sample")
     files = sample.video, sample.subtitles, sample.script
-    with rig.services("memory") as services, _client(services) as client:
+    with rig.services("memory") as services, client_of(services) as client:
         replicas = {service: services.start(service) for service in Service}
         services.wait_ready()
         _finish(client, _submit(client, files, [f"first-{n}" for n in range(_WARM_UP_EPISODES)]))
@@ -128,7 +128,7 @@ def memory(rig: Rig, episodes: int) -> None:
         print(f"Resident memory with children, after {_WARM_UP_EPISODES} episodes and at the end")
         for service, replica in replicas.items():
             after = _resident_mb(replica)
-            _row(
+            row(
                 service,
                 f"{before[service]:.0f} to {after:.0f} MB ({after / before[service] - 1:+.1%})",
                 "flat",
@@ -151,17 +151,17 @@ def scaling(rig: Rig, reel: Reel, copies: int) -> None:
             before = _events_done(trackers)
             rates.append(video_seconds / _track(bus, rig.store(), segments))
             shares = [done - warm for done, warm in zip(_events_done(trackers), before, strict=True)]
-        _row(f"Trackers: {count}", f"{rates[-1]:.1f} times real time, segments {shares}")
-    _row("Two over one", f"{rates[1] / rates[0]:.2f}", "≥ 1.7")
+        row(f"Trackers: {count}", f"{rates[-1]:.1f} times real time, segments {shares}")
+    row("Two over one", f"{rates[1] / rates[0]:.2f}", "≥ 1.7")
 
 
 def _cut(rig: Rig, reel: Reel, copies: int) -> list[Message]:
-    with rig.services("cutting") as services, _client(services) as client, rig.bus("cutting") as bus:
+    with rig.services("cutting") as services, client_of(services) as client, rig.bus("cutting") as bus:
         services.start(Service.GATEWAY)
         detector = services.start(Service.SHOT_DETECTOR)
         services.wait_ready()
-        _submit(client, _files(reel), [f"copy-{n}" for n in range(copies)])
-        _wait_for(lambda: _events_done([detector]) == [copies])
+        _submit(client, files_of(reel), [f"copy-{n}" for n in range(copies)])
+        wait_for(lambda: _events_done([detector]) == [copies])
         return sorted(
             bus.backlog(Service.FACE_TRACKER, Topic.SEGMENTS), key=lambda m: _event(m).segment.start
         )
@@ -173,7 +173,7 @@ def _track(bus: KafkaBus, store: S3Store, segments: list[Message]) -> float:
         store.delete(store.keys(prefix))
     started = time.monotonic()
     bus.publish(segments)
-    _wait_for(lambda: not any(bus.lag(Service.FACE_TRACKER, [Topic.SEGMENTS]).values()))
+    wait_for(lambda: not any(bus.lag(Service.FACE_TRACKER, [Topic.SEGMENTS]).values()))
     return time.monotonic() - started
 
 
@@ -181,11 +181,11 @@ def _event(message: Message) -> SegmentCut:
     return unpack(message.value or b"", SegmentCut)
 
 
-def _files(reel: Reel) -> Files:
+def files_of(reel: Reel) -> Files:
     return reel.file("video"), reel.file("subtitles"), reel.file("script")
 
 
-def _client(services: Services) -> closing[GatewayClient]:
+def client_of(services: Services) -> closing[GatewayClient]:
     return closing(GatewayClient(services.gateway_url, _TOKEN, _PATIENCE_SECONDS))
 
 
@@ -204,12 +204,12 @@ def _finish(client: GatewayClient, runs: list[Accepted]) -> None:
             raise SystemExit(f"{ended.episode} ended as {ended.state}: {ended.reason}")
 
 
-def _wait_for(done: Callable[[], bool]) -> None:
+def wait_for(done: Callable[[], bool], poll_seconds: float = 1.0) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not done():
         if time.monotonic() > deadline:
             raise SystemExit(f"The services had not finished after {_PATIENCE_SECONDS:.0f} s.")
-        time.sleep(1)  # asking Kafka takes CPU from what is being timed
+        time.sleep(poll_seconds)  # asking Kafka takes CPU from what is being timed
 
 
 def _tracks(result: dict[str, Any]) -> list[dict[str, Any]]:
@@ -236,7 +236,7 @@ def _resident_mb(daemon: Daemon) -> float:
     return sum(process.memory_info().rss for process in _family(daemon)) / 1e6
 
 
-def _row(what: str, measured: str, target: str = "") -> None:
+def row(what: str, measured: str, target: str = "") -> None:
     print(f"  {what:34}{measured:42}{target and f'target: {target}'}".rstrip(), flush=True)
 
 
