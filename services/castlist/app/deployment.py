@@ -21,7 +21,7 @@ def from_environment(kind: type[S]) -> S:
     except ValidationError as error:
         fault = error.errors()[0]
         variable = kind.model_config["env_prefix"] + str(fault["loc"][0] if fault["loc"] else "*")
-        raise RefusedInput(variable.upper(), fault["msg"]) from None
+        raise RefusedInput(variable.upper(), fault["msg"].removeprefix("Value error, ")) from None
 
 
 @contextmanager

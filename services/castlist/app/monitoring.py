@@ -28,6 +28,7 @@ from castlist_core.worker.loop import Observer
 log = logging.getLogger(__name__)
 
 _BUCKETS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 120, 600, 3600)
+_REPEAT_SECONDS = 30
 
 
 class _JsonLines(logging.Formatter):
@@ -49,11 +50,28 @@ class _JsonLines(logging.Formatter):
         return json.dumps(line)
 
 
+class _Unrepeated(logging.Filter):
+    """Lets each message through once in a while."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._period = 0
+        self._seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if (period := int(record.created // _REPEAT_SECONDS)) != self._period:
+            self._period, self._seen = period, set()
+        fresh = record.getMessage() not in self._seen
+        self._seen.add(record.getMessage())
+        return fresh
+
+
 def log_as_json(service: Service) -> None:
     """Libraries log only their errors: below that, urllib3 would quote signed addresses."""
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines(service))
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
+    logging.getLogger("kafka.cluster").addFilter(_Unrepeated())  # it tells of a missing topic at each look
     for ours in ("castlist", "castlist_core"):
         logging.getLogger(ours).setLevel(logging.INFO)
 

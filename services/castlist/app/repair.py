@@ -17,7 +17,7 @@ from castlist_core.store import Store
 from castlist_core.store.erasure import is_erased
 from castlist_core.store.log import fate_of
 
-_REPLAY_GROUP = "dead-letter-replay"  # its offsets say which letters have been dealt with
+REPLAY_GROUP = "dead-letter-replay"  # its offsets say which letters have been dealt with
 _JOIN_SECONDS = 60.0
 
 
@@ -38,15 +38,15 @@ class Letter:
 
 def dead_letters(bus: KafkaBus) -> Iterator[Letter]:
     """Those that have not been replayed."""
-    return map(Letter.of, bus.backlog(_REPLAY_GROUP, Topic.DEAD_LETTERS))
+    return map(Letter.of, bus.backlog(REPLAY_GROUP, Topic.DEAD_LETTERS))
 
 
 def replay_dead_letters(
     bus: KafkaBus, store: Store, *, discard_unreadable: bool
 ) -> Iterator[tuple[Letter, str]]:
     """Deal with each letter that is waiting now, and say what was done with it."""
-    waiting = sum(bus.lag(_REPLAY_GROUP, [Topic.DEAD_LETTERS]).values())
-    with closing(bus.subscribe(_REPLAY_GROUP, [Topic.DEAD_LETTERS])) as subscription:
+    waiting = sum(bus.lag(REPLAY_GROUP, [Topic.DEAD_LETTERS]).values())
+    with closing(bus.subscribe(REPLAY_GROUP, [Topic.DEAD_LETTERS])) as subscription:
         for _ in range(waiting):
             if not (message := subscription.take(_JOIN_SECONDS)):
                 raise Outage("Kafka gave no dead letter. Is another replay running?")

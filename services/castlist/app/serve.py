@@ -11,10 +11,11 @@ from dataclasses import replace
 
 from castlist.app.config import ServiceSettings
 from castlist.app.monitoring import Monitor, Probes, answering, log_as_json
+from castlist.app.needs import WITH_MODELS, needs_of
 from castlist.app.stages import queues, stages
 from castlist.gateway.retention import expire_scratch
 from castlist_core.bus.kafka import KafkaBus
-from castlist_core.errors import Outage, RefusedInput
+from castlist_core.errors import Denied, Outage, RefusedInput
 from castlist_core.models.folder import ModelFolder, ready_models
 from castlist_core.settings import Priority, Service
 from castlist_core.store.s3 import S3Store
@@ -22,7 +23,7 @@ from castlist_core.worker.loop import Patience, Worker
 
 log = logging.getLogger(__name__)
 
-_WITH_MODELS = (Service.SHOT_DETECTOR, Service.FACE_TRACKER, Service.LANDMARK_DESCRIPTOR)
+_DENIED_SECONDS = 5.0  # between asking for what only an admin can give
 _MAX_SWEEP_SECONDS = 600.0
 _BACKFILL_IDLE_SECONDS = 120.0  # a hundred times what it costs to load a handler again
 
@@ -32,7 +33,7 @@ def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSett
     log_as_json(service)
     if service is Service.GATEWAY and not settings.token:
         raise RefusedInput("CASTLIST_TOKEN", "the gateway needs a token of at least 16 characters")
-    if service in _WITH_MODELS:
+    if service in WITH_MODELS:
         ready_models(settings.models, settings.pack)
     stage = stages(ModelFolder.at(settings.models), settings.pack)[service]
     monitor = Monitor(service)
@@ -60,7 +61,7 @@ def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSett
         signal.signal(ending, stop)
     with ExitStack() as stack:
         stack.enter_context(_http(service, Probes(lambda: workers[0].ready, metrics), bus, store, settings))
-        if _prepared(bus, store, stopping):
+        if _prepared(service, bus, store, stopping):
             if service is Service.GATEWAY:
                 stack.enter_context(_sweeping(store, settings.keep_scratch_hours * 3600))
             log.info("started")
@@ -94,16 +95,16 @@ def _http(
     return serving_api(probes, bus, store, settings)
 
 
-def _prepared(bus: KafkaBus, store: S3Store, stopping: threading.Event) -> bool:
-    """Create the topics and the bucket, waiting for servers that start later than we do."""
+def _prepared(service: Service, bus: KafkaBus, store: S3Store, stopping: threading.Event) -> bool:
+    """Create the topics and the bucket, or wait for whoever does, and for servers that start later."""
     while not stopping.is_set():
         try:
-            bus.prepare()
+            bus.prepare(needs_of(service))
             store.prepare()
             return True
         except Outage as outage:
             log.warning("waiting: %s", outage)
-            stopping.wait(1)
+            stopping.wait(_DENIED_SECONDS if isinstance(outage, Denied) else 1)
     return False
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from castlist.cli.statuses import FAILED
 from castlist_core.settings import Service
 
 if TYPE_CHECKING:
@@ -28,13 +29,40 @@ def serve(service: Annotated[Service, typer.Argument()]) -> None:
 
 
 @commands.command()
+def doctor(
+    service: Annotated[Service | None, typer.Option(help="Only what this service needs.")] = None,
+    request: Annotated[
+        bool, typer.Option("--request", help="Instead, print the topics, ACLs and S3 policy for an admin.")
+    ] = False,
+) -> None:
+    """Name each missing topic, permission or model. Exits with 1 if there is any."""
+    from castlist.app.doctor.examination import examine
+    from castlist.app.doctor.request import request_for
+    from castlist_core.findings import Verdict
+
+    if request:
+        typer.echo(request_for(service))
+        return
+    verdicts = []
+    for finding in examine(service):
+        typer.echo(f"{finding.verdict:8} {finding}")
+        verdicts.append(finding.verdict)
+    typer.echo(f"\nFaults: {verdicts.count(Verdict.FAULT)}. Warnings: {verdicts.count(Verdict.WARNING)}.")
+    if Verdict.FAULT in verdicts:
+        typer.echo("With --request, this command prints the topics, ACLs and S3 policy to ask an admin for.")
+        raise typer.Exit(FAILED)
+
+
+@commands.command()
 def republish() -> None:
     """Rebuild the names topic from the store."""
     from castlist.app import repair
     from castlist.app.deployment import deployment
+    from castlist_core.bus.kafka import Needs
+    from castlist_core.events import Topic
 
     with deployment() as (bus, store):
-        bus.prepare()
+        bus.prepare(Needs(writes=frozenset({Topic.NAMES})))
         typer.echo(f"Episodes published: {repair.republish(bus, store)}")
 
 

@@ -64,7 +64,7 @@ class ErasureReport(Record):
     pending: Sequence[str] = ()
     """The episodes that the namer has yet to clear of the character. Repeat the request to ask again."""
     inputs: Sequence[str]
-    """The keys of their videos that are still in the store, or in a source. They are the producer's to delete."""
+    """The keys of their videos that are still in the store or lie in a source, for the producer to delete."""
 
 
 def erase(erasure: Erasure, store: Store, announce: Announce) -> ErasureReport:

@@ -1,46 +1,27 @@
 """Publishing to Kafka, creating its topics, and seeing how far a group has come."""
 
-import threading
+import logging
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
 from typing import Any
 
-from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, OffsetSpec, TopicPartition
-from kafka.errors import KafkaError, TopicAlreadyExistsError
+from kafka import KafkaConsumer, KafkaProducer, OffsetSpec, TopicPartition
+from kafka.errors import KafkaTimeoutError, MessageSizeTooLargeError
 
 from castlist_core.bus import Bus, Message, Subscription
+from castlist_core.bus.kafka.admin import Admin
+from castlist_core.bus.kafka.client import REQUEST_MS, Client
+from castlist_core.bus.kafka.needs import Needs
 from castlist_core.bus.kafka.settings import MAX_MESSAGE_BYTES, KafkaSettings
 from castlist_core.bus.kafka.subscription import KafkaSubscription
-from castlist_core.errors import Outage
+from castlist_core.errors import Denied, Outage
 from castlist_core.events import Topic
+from castlist_core.findings import Finding, Verdict
 
-_REQUEST_MS = 8000  # an outage shows within twice this, well inside the time that a container has to stop
+log = logging.getLogger(__name__)
 
-
-class _Client:
-    """A client that connects at first use, and again after any failure. One thread uses it at a time."""
-
-    def __init__(self, connect: Callable[[], Any], close: Callable[[Any], None]) -> None:
-        self._connect, self._close = connect, close
-        self._client: Any = None
-        self._lock = threading.RLock()
-
-    @contextmanager
-    def use(self) -> Iterator[Any]:
-        with self._lock:
-            try:
-                self._client = self._client or self._connect()
-                yield self._client
-            except KafkaError as error:
-                self.close()
-                raise Outage(f"Kafka: {error}") from error
-
-    def close(self) -> None:
-        with self._lock:
-            client, self._client = self._client, None
-            if client:
-                self._close(client)
+_EVERY_TOPIC = Needs(writes=frozenset(Topic))
 
 
 class KafkaBus(Bus):
@@ -48,18 +29,26 @@ class KafkaBus(Bus):
 
     def __init__(self, settings: KafkaSettings) -> None:
         self._settings = settings
-        self._producer = _Client(self._connect_producer, lambda producer: producer.close(timeout=0))
-        self._admin = _Client(self._connect_admin, lambda admin: admin.close())
+        self._producer = Client("Write", self._connect_producer, lambda producer: producer.close(timeout=0))
+        self._admin = Client("Describe", lambda: Admin(settings), lambda admin: admin.close())
 
-    def prepare(self) -> None:
-        """Create the topics that do not exist yet."""
+    def prepare(self, needs: Needs = _EVERY_TOPIC) -> None:
+        """Create what topics it may. Raises Denied while one that is needed is missing or forbidden."""
         with self._admin.use() as admin:
-            existing = set(admin.list_topics())
-            for topic in Topic:
-                if (name := self._settings.name(topic)) not in existing:
-                    with suppress(TopicAlreadyExistsError):  # the services start together
-                        admin.create_topics({name: self._settings.creation(topic)})
-            admin.wait_for_topics([self._settings.name(topic) for topic in Topic])
+            admin.create_missing()
+            if faults := _faults(admin.check_topics(needs)):
+                raise Denied("; ".join(faults))
+            for fault in _faults(admin.check_configs(needs.topics)):
+                log.error(fault)
+
+    def check(self, needs: Needs) -> list[Finding]:
+        """It changes nothing, and a group at work does not notice."""
+        with self._admin.use() as admin:
+            return [
+                *admin.check_topics(needs),
+                *admin.check_configs(needs.topics),
+                *admin.check_groups(needs.groups),
+            ]
 
     def publish(self, messages: Sequence[Message]) -> None:
         if not messages:
@@ -68,10 +57,13 @@ class KafkaBus(Bus):
             sent = []
             for message in messages:
                 topic = self._settings.name(message.topic)
-                partition = message.lane % len(producer.partitions_for(topic))
-                sent.append(producer.send(topic, message.value, message.key, partition=partition))
-            for future in sent:
-                future.get()  # `flush` only logs a failure
+                partition = message.lane % _partitions(producer, topic)
+                sent.append((topic, producer.send(topic, message.value, message.key, partition=partition)))
+            for topic, future in sent:
+                try:
+                    future.get()  # `flush` only logs a failure
+                except MessageSizeTooLargeError:
+                    raise MessageSizeTooLargeError(f"raise max.message.bytes of the topic {topic}") from None
 
     def subscribe(self, group: str, topics: Collection[Topic]) -> Subscription:
         return KafkaSubscription(self._settings, group, topics)
@@ -85,7 +77,8 @@ class KafkaBus(Bus):
         waiting = {
             partition: offsets for partition, offsets in self._waiting(group, topic).items() if offsets
         }
-        reader = _Client(
+        reader = Client(
+            "Read",
             lambda: KafkaConsumer(auto_offset_reset="earliest", **self._settings.connection()),
             lambda c: c.close(),
         )
@@ -95,10 +88,9 @@ class KafkaBus(Bus):
                 consumer.seek(partition, offsets.start)
             heard = time.monotonic()
             while any(
-                (consumer.position(part, _REQUEST_MS) or 0) < offsets.stop
-                for part, offsets in waiting.items()
+                (consumer.position(part, REQUEST_MS) or 0) < offsets.stop for part, offsets in waiting.items()
             ):
-                if time.monotonic() - heard > 2 * _REQUEST_MS / 1000:
+                if time.monotonic() - heard > 2 * REQUEST_MS / 1000:
                     raise Outage("Kafka stopped answering")
                 for batch in consumer.poll(200).values():
                     yield from (
@@ -129,16 +121,24 @@ class KafkaBus(Bus):
             for part in parts
         }
 
-    def _connect_admin(self) -> Any:
-        return KafkaAdminClient(request_timeout_ms=_REQUEST_MS, **self._settings.connection())
-
     def _connect_producer(self) -> Any:
         return KafkaProducer(
             allow_auto_create_topics=False,
             max_request_size=MAX_MESSAGE_BYTES,
-            max_block_ms=_REQUEST_MS,
-            request_timeout_ms=_REQUEST_MS,
-            delivery_timeout_ms=2 * _REQUEST_MS,
+            max_block_ms=REQUEST_MS,
+            request_timeout_ms=REQUEST_MS,
+            delivery_timeout_ms=2 * REQUEST_MS,
             metrics_enabled=False,
             **self._settings.connection(),
         )
+
+
+def _partitions(producer: Any, topic: str) -> int:
+    try:
+        return len(producer.partitions_for(topic))
+    except KafkaTimeoutError:
+        raise KafkaTimeoutError(f"the topic {topic} does not exist, or no broker answers") from None
+
+
+def _faults(findings: Iterator[Finding]) -> list[str]:
+    return [str(finding) for finding in findings if finding.verdict is Verdict.FAULT]

@@ -82,6 +82,7 @@ class KafkaSettings(BaseSettings):
             configs["cleanup.policy"] = "compact"
             configs["max.compaction.lag.ms"] = str(round(self.compaction_lag_seconds * 1000))
         else:
+            configs["cleanup.policy"] = "delete"
             configs["retention.ms"] = str(30 * _DAY_MS)  # an archive's backlog outlasts the usual week
         return {
             "num_partitions": self.partitions,

@@ -11,6 +11,7 @@ from kafka.errors import KafkaError
 from kafka.structs import MemberState
 
 from castlist_core.bus import Message, Subscription
+from castlist_core.bus.kafka.client import outage_of
 from castlist_core.bus.kafka.settings import KafkaSettings
 from castlist_core.events import Topic
 
@@ -89,7 +90,7 @@ class KafkaSubscription(Subscription):
                 if not records and not self.ready:
                     records = self._consumer.poll(_JOIN_POLL_MS, max_records=1)
         except KafkaError as error:
-            log.warning("waiting: Kafka: %s", error)
+            log.warning("waiting: %s", outage_of(error, "Read"))
             self.close()
             time.sleep(1)
             return None

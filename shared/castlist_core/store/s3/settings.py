@@ -35,24 +35,16 @@ class Place:
         return Place(self.bucket, self.key + key)
 
 
-class S3Settings(BaseSettings):
+class S3Layout(BaseSettings):
+    """What can be settled before anyone has credentials."""
+
     model_config = SettingsConfigDict(env_prefix="CASTLIST_S3_", frozen=True, env_ignore_empty=True)
 
-    endpoint: HttpUrl
     bucket: str = Field(default="castlist", pattern=_BUCKET)
     prefix: str = Field(default="", max_length=200)
     """The folder of the bucket that is castlist's. Keys in events and results are relative to it."""
     sources: Annotated[tuple[Place, ...], NoDecode] = ()
     """Where masters may be read in place: `BUCKET` or `BUCKET/FOLDER`, separated by commas."""
-    region: str | None = Field(default=None, pattern=r"^[A-Za-z0-9]([\w-]{0,61}[A-Za-z0-9])?$")
-    """By default, the server is asked."""
-    credentials: Literal["keys", "web-identity", "container", "instance"] = "keys"
-    credentials_endpoint: HttpUrl | None = None
-    """The one server that a provider may ask. It has no default, so none is ever asked unbidden."""
-    access_key: SecretStr | None = None
-    secret_key: SecretStr | None = None
-    ca_file: FilePath | None = None
-    """By default, the system's authorities."""
 
     @field_validator("prefix")
     @classmethod
@@ -75,14 +67,7 @@ class S3Settings(BaseSettings):
         return tuple(Place(place.bucket, cls._as_folder(place.key)) for place in places)
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
-        if self.credentials == "keys":
-            if not (self.access_key and self.secret_key):
-                raise ValueError("ACCESS_KEY and SECRET_KEY are required unless CREDENTIALS names a provider")
-        elif self.access_key or self.secret_key:
-            raise ValueError(f"CREDENTIALS={self.credentials} takes no ACCESS_KEY or SECRET_KEY")
-        elif not self.credentials_endpoint:
-            raise ValueError(f"CREDENTIALS={self.credentials} needs CREDENTIALS_ENDPOINT")
+    def _sources_lie_apart(self) -> Self:
         if any(source in self.area for source in self.sources):
             raise ValueError("one of SOURCES lies in castlist's own area, which BUCKET and PREFIX give")
         return self
@@ -91,3 +76,27 @@ class S3Settings(BaseSettings):
     def area(self) -> Place:
         """All that castlist writes lies here."""
         return Place(self.bucket, self.prefix)
+
+
+class S3Settings(S3Layout):
+    endpoint: HttpUrl
+    region: str | None = Field(default=None, pattern=r"^[A-Za-z0-9]([\w-]{0,61}[A-Za-z0-9])?$")
+    """By default, the server is asked."""
+    credentials: Literal["keys", "web-identity", "container", "instance"] = "keys"
+    credentials_endpoint: HttpUrl | None = None
+    """The one server that a provider may ask. It has no default, so none is ever asked unbidden."""
+    access_key: SecretStr | None = None
+    secret_key: SecretStr | None = None
+    ca_file: FilePath | None = None
+    """By default, the system's authorities."""
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if self.credentials == "keys":
+            if not (self.access_key and self.secret_key):
+                raise ValueError("ACCESS_KEY and SECRET_KEY are required unless CREDENTIALS names a provider")
+        elif self.access_key or self.secret_key:
+            raise ValueError(f"CREDENTIALS={self.credentials} takes no ACCESS_KEY or SECRET_KEY")
+        elif not self.credentials_endpoint:
+            raise ValueError(f"CREDENTIALS={self.credentials} needs CREDENTIALS_ENDPOINT")
+        return self
