@@ -1,4 +1,4 @@
-"""Kafka, MinIO and Compose, each installed into .cluster/ at first use."""
+"""Kafka, MinIO, Compose and kustomize, each installed into .cluster/ at first use."""
 
 import fcntl
 import hashlib
@@ -14,7 +14,7 @@ _POM = Path(__file__).with_name("pom.xml")
 _WHERE_TO_GET = {
     "java": "Kafka needs Java 17 or later (on Debian, default-jre-headless)",
     "mvn": "Maven fetches Kafka's jars (on Debian, maven)",
-    "micromamba": "it fetches MinIO and Compose from conda-forge",
+    "micromamba": "it fetches MinIO, Compose and kustomize from conda-forge",
 }
 
 
@@ -39,6 +39,10 @@ def minio() -> Path:
 
 def docker_compose() -> Path:
     return _from_conda_forge("docker-compose") / "docker-compose"
+
+
+def kustomize() -> Path:
+    return _from_conda_forge("kustomize") / "kustomize"
 
 
 def _from_conda_forge(package: str) -> Path:
