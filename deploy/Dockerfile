@@ -13,8 +13,10 @@ RUN castlist models pull --pack "$PACK" --models /opt/models
 FROM ${BASE}
 # Tesseract reads bitmap subtitles. Add languages, as in "tesseract-ocr tesseract-ocr-fra", or set it empty.
 ARG OCR_PACKAGES=tesseract-ocr
-RUN if [ -n "$OCR_PACKAGES" ]; then \
-        apt-get update -qq && apt-get install -qq --no-install-recommends $OCR_PACKAGES \
+# The MP4 export draws names with these: Noto for most scripts, and Micro Hei for Chinese, Japanese and Korean.
+ARG FONT_PACKAGES="fonts-noto-core fonts-wqy-microhei"
+RUN if [ -n "$OCR_PACKAGES$FONT_PACKAGES" ]; then \
+        apt-get update -qq && apt-get install -qq --no-install-recommends $OCR_PACKAGES $FONT_PACKAGES \
         && rm -rf /var/lib/apt/lists/*; \
     fi
 # The cache takes the networks as converted for this CPU. It is all that a service has to own.
