@@ -28,7 +28,7 @@ class StageTimes(Observer):
 
 def name_reel(reel: Reel, out: Path, pack: Pack, workers: int | None = None) -> StageTimes:
     times = StageTimes()
-    job = Job(reel.file("video"), out, reel.file("subtitles"), reel.file("script"))
+    job = Job(reel.file("video"), out, subtitles=reel.file("subtitles"), script=reel.file("script"))
     name_locally(replace(job, pack=pack, models=MODELS, workers=workers), times)
     return times
 

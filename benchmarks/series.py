@@ -39,7 +39,8 @@ def first_season(reel: Reel, folder: Path) -> Job:
     subtitles = pysubs2.load(str(reel.file("subtitles")))
     subtitles.events = [cue for cue in subtitles if cue.start < _SECOND_SEASON * 1000]
     subtitles.save(str(folder / "first.srt"))
-    return Job(folder / "first.mp4", folder / "first", folder / "first.srt", reel.file("script"))
+    subtitles, script = folder / "first.srt", reel.file("script")
+    return Job(folder / "first.mp4", folder / "first", subtitles=subtitles, script=script)
 
 
 def second_season(reel: Reel, folder: Path) -> Job:

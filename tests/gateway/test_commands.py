@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from castlist.app.local import default_episode
+from castlist.app.request import default_episode
 from castlist.app.stages import stages
 from castlist.cli.main import main
 from castlist.gateway.admission import admit
@@ -91,6 +91,19 @@ def test_the_exit_status_tells_how_the_run_ended(castlist, serving, store, work,
     with serving(Services(store, work)):
         for code, output in castlist("submit pilot.mp4 --episode one --wait"), castlist("status one"):
             assert (code, words in output) == (status, True)
+
+
+def test_cancelling_says_what_it_stopped(castlist, serving, store):
+    finish(store, start(store, "done", "Ward"))
+    for episode in "a", "b":
+        start(store, episode, "Ward")
+    with serving():
+        assert castlist("cancel --series Ward")[0] == 2
+        assert castlist("cancel a --series Ward") == (0, "Cancelled: a\n")
+        assert castlist("cancel --all --series Ward") == (0, "Cancelled: a\nCancelled: b\n")
+        late, status = castlist("cancel done --series Ward"), castlist("status a --series Ward")
+    assert late == (1, "castlist: too late: the run of 'done' has ended, or is being named\n")
+    assert (status[0], status[1].splitlines()[-1]) == (1, "castlist: revision 1 was cancelled")
 
 
 def test_waiting_ends_when_the_run_is_superseded(castlist, serving, store):

@@ -9,18 +9,24 @@ from pathlib import Path
 import httpx2
 from pydantic import ValidationError
 
-from castlist.app.files import check_readable, name_of
+from castlist.app.files import check_readable, name_of, write_whole
+from castlist.app.request import Request, stamp_of
+from castlist.app.workspace import REPORT_FILE, RESULT_FILE
 from castlist.gateway.bodies import Accepted, Problem, Submission
 from castlist.gateway.cancelling import Cancellation, CancellationReport
 from castlist.gateway.queries import API_PREFIX, RunQuery
 from castlist.gateway.status import RunStatus, State
 from castlist_core.errors import CastlistError, Outage, RefusedInput
 from castlist_core.events import Upload
-from castlist_core.keys import INPUTS
-from castlist_core.records.base import R
+from castlist_core.keys import INPUTS, digest
+from castlist_core.records.base import R, Stored
+from castlist_core.results.result import Result
+from castlist_core.settings import Priority
+from castlist_core.store import Store
+
+POLL_SECONDS = 1.0
 
 _CHUNK_BYTES = 2**20
-_POLL_SECONDS = 1.0
 _TIMEOUT = httpx2.Timeout(120, connect=10)
 _PASSING = (
     HTTPStatus.REQUEST_TIMEOUT,
@@ -28,6 +34,14 @@ _PASSING = (
     HTTPStatus.SERVICE_UNAVAILABLE,
     HTTPStatus.GATEWAY_TIMEOUT,
 )
+
+
+class TokenRefused(RefusedInput):
+    """No request will succeed."""
+
+
+class _Hash(Stored):
+    sha256: str
 
 
 class GatewayClient:
@@ -39,12 +53,13 @@ class GatewayClient:
 
     def __init__(self, url: str, token: str, patience_seconds: float) -> None:
         if not token or not token.isprintable():
-            raise RefusedInput("CASTLIST_TOKEN", "set it to the gateway's token")
+            raise TokenRefused("CASTLIST_TOKEN", "set it to the gateway's token")
         self._http = httpx2.Client(
             base_url=_checked_url(url),
             headers={b"Authorization": b"Bearer " + token.strip().encode()},
             timeout=_TIMEOUT,
         )
+        self.url = str(self._http.base_url.copy_with(userinfo=b""))
         self._gateway = f"the gateway at {self._http.base_url.netloc.decode()}"
         self._patience_seconds = patience_seconds
         self._has_answered = False
@@ -52,12 +67,20 @@ class GatewayClient:
     def close(self) -> None:
         self._http.close()
 
-    def upload(self, path: Path) -> Upload:
-        """Store a file under the hash of its content, unless it is there already."""
+    def send(self, request: Request, priority: Priority, hashes: Store | None = None) -> Accepted:
+        """Upload a request's files and submit it. It is checked first, since uploads may take hours."""
+        draft = request.draft(priority)
+        uploads = {role: self.upload(path, hashes) for role, path in request.files.items()}
+        return self.submit(draft.model_copy(update=uploads))
+
+    def upload(self, path: Path, hashes: Store | None = None) -> Upload:
+        """Store a file under the hash of its content, unless it is there already.
+
+        `hashes` remembers that hash for as long as the file has the same size and modification time.
+        """
         check_readable(path)
-        size, _ = stamp = _stamp(path)
-        with path.open("rb") as file:
-            key = f"{INPUTS}sha256/{hashlib.file_digest(file, 'sha256').hexdigest()}"
+        size, _ = stamp = stamp_of(path)
+        key = f"{INPUTS}sha256/{_sha256(path, stamp, hashes)}"
         url, length = f"{API_PREFIX}/{key}", {"Content-Length": str(size)}
         if not self._answer(lambda: self._http.get(url)).is_success:
             sent = self._answer(lambda: self._http.put(url, content=_chunks(path, stamp), headers=length))
@@ -73,19 +96,26 @@ class GatewayClient:
     def follow(self, accepted: Accepted) -> Iterator[RunStatus]:
         """The run's status, again and again. The last is that of its end."""
         deadline = time.monotonic() + self._patience_seconds
-        while accepted.revision is None:
+        while not (status := self.status_of(accepted)):
             if time.monotonic() > deadline:
                 raise Outage(f"{self._gateway} still has submission {accepted.submission} in its queue")
-            time.sleep(_POLL_SECONDS)
-            accepted = self._read(self._get(accepted.url), Accepted)
-        while (status := self._read(self._get(accepted.url), RunStatus)).state is State.RUNNING:
+            time.sleep(POLL_SECONDS)
+        run = RunQuery(series=status.series, episode=status.episode, revision=status.revision)
+        while status.state is State.RUNNING:
             yield status
-            time.sleep(_POLL_SECONDS)
+            time.sleep(POLL_SECONDS)
+            status = self.status(run)
         yield status
 
     def cancel(self, asked: Cancellation) -> CancellationReport:
         url, body = f"{API_PREFIX}/cancellations", asked.model_dump(mode="json")
         return self._read(self._answer(lambda: self._http.post(url, json=body)), CancellationReport)
+
+    def status_of(self, accepted: Accepted) -> RunStatus | None:
+        """None while the submission waits its turn."""
+        if accepted.revision is None:
+            accepted = self._read(self._get(accepted.url), Accepted)
+        return None if accepted.revision is None else self._read(self._get(accepted.url), RunStatus)
 
     def status(self, run: RunQuery) -> RunStatus:
         return self._read(self._get(run.at("status")), RunStatus)
@@ -95,6 +125,14 @@ class GatewayClient:
 
     def report(self, run: RunQuery) -> bytes:
         return self._content(self._get(run.at("report.html")))
+
+    def save(self, ended: RunStatus, out: Path) -> Result:
+        """Write a run's `names.json` and `report.html` to a folder."""
+        run = RunQuery(series=ended.series, episode=ended.episode, revision=ended.revision)
+        names = self.names(run)
+        write_whole(out / RESULT_FILE, names)
+        write_whole(out / REPORT_FILE, self.report(run))
+        return Result.model_validate_json(names)
 
     def _get(self, url: str) -> httpx2.Response:
         return self._answer(lambda: self._http.get(url))
@@ -109,14 +147,14 @@ class GatewayClient:
             else:
                 self._has_answered = True
                 if response.status_code == HTTPStatus.UNAUTHORIZED:
-                    raise RefusedInput("CASTLIST_TOKEN", f"{self._gateway} does not accept it")
+                    raise TokenRefused("CASTLIST_TOKEN", f"{self._gateway} does not accept it")
                 if response.status_code not in _PASSING:
                     return response
                 trouble = f"is unavailable ({_detail(response)})"
             deadline = deadline or time.monotonic() + self._patience_seconds
             if not self._has_answered or time.monotonic() >= deadline:
                 raise Outage(f"{self._gateway} {trouble}")
-            time.sleep(_POLL_SECONDS)
+            time.sleep(POLL_SECONDS)
 
     def _content(self, response: httpx2.Response, about: str | None = None) -> bytes:
         if response.is_client_error:
@@ -150,9 +188,15 @@ def _detail(response: httpx2.Response) -> str:
         return f"HTTP status {response.status_code}"
 
 
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
+def _sha256(path: Path, stamp: tuple[int, int], hashes: Store | None) -> str:
+    key = f"hashes/{digest(ascii((str(path.resolve()), stamp)).encode())}"
+    if hashes and (known := hashes.find(key, _Hash)):
+        return known.sha256
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    if hashes:
+        hashes.write(key, _Hash(sha256=sha256))
+    return sha256
 
 
 def _chunks(path: Path, stamp: tuple[int, int]) -> Iterator[bytes]:
@@ -160,7 +204,7 @@ def _chunks(path: Path, stamp: tuple[int, int]) -> Iterator[bytes]:
     with path.open("rb") as file:
         while True:
             chunk = file.read(_CHUNK_BYTES)
-            if _stamp(path) != stamp:
+            if stamp_of(path) != stamp:
                 raise RefusedInput(str(path), "the file is still being written")
             if not chunk:
                 return

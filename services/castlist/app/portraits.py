@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from castlist.app.files import check_readable
-from castlist.app.local import Job, default_episode, run_job
+from castlist.app.local import Job, run_job
 from castlist.app.options import refusing_options
+from castlist.app.request import default_episode
 from castlist.gateway.bodies import Submission
 from castlist_core.settings import Pack
 

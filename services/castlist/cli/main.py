@@ -11,6 +11,7 @@ from castlist.cli import (
     erasing,
     evaluating,
     exporting,
+    naming,
     operating,
     options,
     reviewing,
@@ -18,10 +19,9 @@ from castlist.cli import (
     training,
 )
 from castlist.cli import series as series_commands
-from castlist.cli.options import parse_meta
-from castlist.cli.statuses import FAILED, REFUSED, exit_as
+from castlist.cli.statuses import FAILED, REFUSED
 from castlist_core.errors import CastlistError, ModelUnavailable, RefusedInput
-from castlist_core.settings import Method, Pack
+from castlist_core.settings import Pack
 
 app = typer.Typer(
     help="Put character names on the faces in TV and film, from subtitles and a script.",
@@ -30,6 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(naming.commands)
 app.add_typer(reviewing.commands)
 app.add_typer(submitting.commands)
 app.add_typer(cancelling.commands)
@@ -41,72 +42,6 @@ app.add_typer(evaluating.commands)
 app.add_typer(training.commands)
 models_app = typer.Typer(help="The pretrained models.", no_args_is_help=True)
 app.add_typer(models_app, name="models")
-
-
-@app.command()
-def name(
-    video: Annotated[Path, typer.Argument(readable=False, help="The episode or film.")],
-    out: options.Out,
-    script: options.Script = None,
-    subtitles: options.Subtitles = None,
-    cast: options.Cast = None,
-    language: options.Language = None,
-    fps: options.Fps = None,
-    method: options.NamingMethod = Method.JOINT,
-    landmarks: options.Landmarks = None,
-    min_confidence: options.MinConfidence = 0,
-    pack: options.ModelPack = None,
-    models: options.Models = None,
-    workers: options.Workers = None,
-    series: options.Series = None,
-    library: options.Library = None,
-    episode: options.Episode = None,
-    meta: options.Meta = None,
-) -> None:
-    """Name the faces in a video, and write names.json and report.html. An interrupted run resumes."""
-    from castlist.app.local import Job, name_locally
-    from castlist.cli.terminal import progress, show_result
-
-    job = Job(
-        video=video,
-        out=out,
-        script=script,
-        subtitles=subtitles,
-        cast=cast,
-        language=language,
-        fps=fps,
-        pack=pack,
-        method=method,
-        landmarks=landmarks,
-        min_confidence=min_confidence,
-        models=models,
-        workers=workers,
-        series=series,
-        library=library,
-        episode=episode,
-        meta=parse_meta(meta),
-    )
-    with progress() as observer:
-        result = name_locally(job, observer)
-    show_result(result, out)
-    exit_as(result.status)
-
-
-@app.command()
-def demo(
-    out: options.Out = Path("castlist-demo"),
-    pack: options.ModelPack = None,
-    models: options.Models = None,
-    workers: options.Workers = None,
-) -> None:
-    """Generate a short sample episode, and name it."""
-    from castlist.app.demo import name_sample
-    from castlist.cli.terminal import progress, show_result
-
-    with progress() as observer:
-        result = name_sample(out, pack, models, workers, observer)
-    show_result(result, out)
-    exit_as(result.status)
 
 
 @app.command()

@@ -7,6 +7,13 @@ import typer
 
 from castlist_core.settings import Method, Pack
 
+Source = Annotated[
+    str, typer.Argument(help="The episode or film, or a batch: a folder of them, or a CSV manifest.")
+]
+StatusFile = Annotated[
+    Path | None, typer.Option(help="For a batch, with a row for each episode. Default: status.csv in --out.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only check the files and align the text.")]
 Out = Annotated[Path, typer.Option(help="The folder for the results.")]
 Script = Annotated[
     Path | None, typer.Option(readable=False, help="Who says what: a transcript or screenplay.")

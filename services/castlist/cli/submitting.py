@@ -10,14 +10,14 @@ import typer
 
 from castlist.cli import options
 from castlist.cli.statuses import exit_as
-from castlist_core.settings import Method, Pack
+from castlist_core.settings import Method, Pack, Priority
 
 if TYPE_CHECKING:
     from rich.table import Table
 
     from castlist.app.client import GatewayClient
+    from castlist.app.request import Request
     from castlist.gateway.status import RunStatus
-    from castlist_core.events import Upload
 
 commands = typer.Typer()
 
@@ -27,7 +27,7 @@ _WAITING_PATIENCE_SECONDS = 600.0  # enough for a gateway to be deployed anew
 
 @commands.command()
 def submit(
-    video: Annotated[Path, typer.Argument(readable=False, help="The episode or film.")],
+    video: options.Source,
     subtitles: options.Subtitles = None,
     script: options.Script = None,
     cast: options.Cast = None,
@@ -40,48 +40,51 @@ def submit(
     method: options.NamingMethod = Method.JOINT,
     landmarks: options.Landmarks = None,
     min_confidence: options.MinConfidence = 0,
+    priority: Annotated[
+        Priority | None, typer.Option(help="Default: normal for one episode, and backfill for a batch.")
+    ] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Stay until the run ends.")] = False,
     out: Annotated[Path | None, typer.Option(help="Wait, and save the results in this folder.")] = None,
+    status: options.StatusFile = None,
+    dry_run: options.DryRun = False,
+    models: options.Models = None,
     gateway: options.Gateway = options.DEFAULT_GATEWAY,
 ) -> None:
-    """Send an episode to the services. Repeating it uploads nothing and repeats no work."""
-    from castlist.app.files import check_readable, make_folder, name_of
-    from castlist.app.local import default_episode
-    from castlist.app.options import refusing_options
-    from castlist.gateway.bodies import Submission
-    from castlist_core.events import Upload
+    """Send an episode or a batch to the services. Repeating it uploads nothing and repeats no work.
 
-    given = {"video": video, "subtitles": subtitles, "script": script, "cast": cast, "landmarks": landmarks}
-    files = {role: path for role, path in given.items() if path}
-    for path in files.values():
-        check_readable(path)
+    A video may be given as s3://BUCKET/KEY, if the services are allowed to read that bucket.
+    """
+    from castlist.app.batch.plan import is_batch
+    from castlist.app.files import make_folder
+    from castlist.app.request import Request, video_at
+    from castlist.cli import batches
+
+    request = Request(
+        video_at(video),
+        subtitles=subtitles,
+        script=script,
+        cast=cast,
+        language=language,
+        fps=fps,
+        series=series,
+        episode=episode,
+        meta=options.parse_meta(meta),
+        pack=pack,
+        method=method,
+        landmarks=landmarks,
+        min_confidence=min_confidence,
+    )
+    if dry_run:
+        batches.check(request, out, status, models)
+    wait = wait or out is not None
+    if is_batch(request):
+        with gateway_client(gateway, waiting=True) as client:
+            batches.submit(request, out, status, client, priority or Priority.BACKFILL, wait=wait)
+    request.draft()  # so that a slip is named before a missing token is
     if out:
         make_folder(out)
-    # Checked before the uploads, which may take hours.
-    with refusing_options():
-        draft = Submission(
-            series=series,
-            episode=episode or default_episode(video),
-            video=Upload(key="", name=name_of(video)),
-            language=language,
-            fps=fps,
-            pack=pack,
-            method=method,
-            min_confidence=min_confidence,
-            meta=options.parse_meta(meta),
-        )
-    with gateway_client(gateway, waiting=bool(wait or out)) as client:
-        uploads = {role: _uploaded(client, role, path) for role, path in files.items()}
-        accepted = client.submit(draft.model_copy(update=uploads))
-        fate = f"revision {accepted.revision}" if accepted.revision else "queued"
-        typer.echo(f"Submitted {accepted.episode!r}: {fate}")
-        if wait or out:
-            ended = _watched(client.follow(accepted))
-            if out and ended.state in ("complete", "partial"):
-                _save(client, ended, out)
-            else:
-                _show(ended)
-            _exit_as(ended)
+    with gateway_client(gateway, waiting=wait) as client:
+        _submit_one(request, out, client, priority or Priority.NORMAL, wait=wait)
 
 
 @commands.command()
@@ -110,11 +113,24 @@ def gateway_client(gateway: str, *, waiting: bool) -> "closing[GatewayClient]":
     return closing(GatewayClient(gateway, os.environ.get("CASTLIST_TOKEN", ""), patience_seconds))
 
 
-def _uploaded(client: "GatewayClient", role: str, path: Path) -> "Upload":
+def _submit_one(
+    request: "Request", out: Path | None, client: "GatewayClient", priority: Priority, *, wait: bool
+) -> None:
     from rich.console import Console
 
-    with Console(stderr=True).status(f"Sending the {role}"):
-        return client.upload(path)
+    from castlist.cli.terminal import show_result
+
+    with Console(stderr=True).status("Sending the files"):
+        accepted = client.send(request, priority)
+    fate = f"revision {accepted.revision}" if accepted.revision else "queued"
+    typer.echo(f"Submitted {accepted.episode!r}: {fate}")
+    if wait:
+        ended = _watched(client.follow(accepted))
+        if out and ended.state in ("complete", "partial"):
+            show_result(client.save(ended, out), out)
+        else:
+            _show(ended)
+        _exit_as(ended)
 
 
 def _watched(statuses: Iterable["RunStatus"]) -> "RunStatus":
@@ -148,20 +164,6 @@ def _show(run: "RunStatus") -> None:
         typer.echo("Not analysed: " + ", ".join(f"{clock(s.start)}-{clock(s.end)}" for s in run.missing))
     if run.reason and run.state != "failed":
         typer.echo(f"Reason: {run.reason!r}")
-
-
-def _save(client: "GatewayClient", ended: "RunStatus", out: Path) -> None:
-    from castlist.app.files import write_whole
-    from castlist.app.workspace import REPORT_FILE, RESULT_FILE
-    from castlist.cli.terminal import show_result
-    from castlist.gateway.queries import RunQuery
-    from castlist_core.results.result import Result
-
-    run = RunQuery(series=ended.series, episode=ended.episode, revision=ended.revision)
-    names = client.names(run)
-    write_whole(out / RESULT_FILE, names)
-    write_whole(out / REPORT_FILE, client.report(run))
-    show_result(Result.model_validate_json(names), out)
 
 
 def _exit_as(run: "RunStatus") -> None:

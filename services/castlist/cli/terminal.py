@@ -1,17 +1,19 @@
-"""The progress bar and the closing table."""
+"""The progress bars and the closing table."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
 from castlist.app.workspace import REPORT_FILE, RESULT_FILE
 from castlist_core import events
+from castlist_core.records.runs import Run
 from castlist_core.results.clock import clock
 from castlist_core.results.result import Result
 from castlist_core.worker.loop import Observer
@@ -20,26 +22,60 @@ from castlist_core.worker.loop import Observer
 _SHARES = {events.SegmentCut: 0.3, events.FacesTracked: 0.5, events.SpeechDetected: 0.2}
 
 
-class _Bar(Observer):
-    def __init__(self, bar: Progress) -> None:
-        self._bar = bar
-        self._task = bar.add_task("Getting ready", total=None)
+class Bars(Observer):
+    """One for each episode that is being analysed, under one for the batch."""
+
+    def __init__(self, bars: Progress) -> None:
+        self._bars = bars
+        self._whole = bars.add_task("Getting ready", total=None)
+        self._is_batch = False
+        self._episodes: dict[tuple[str | None, str | None], TaskID] = {}
+
+    def count(self, episodes: int) -> None:
+        self._is_batch = True
+        self._bars.update(self._whole, total=episodes, description="Episodes")
+
+    def describe(self, doing: str) -> None:
+        self._bars.update(self._whole, description=printable(doing))
+
+    def say(self, line: str) -> None:
+        """Above the bars, if there are any."""
+        print(printable(line), flush=True)
+
+    def end_episode(self, series: str | None, episode: str | None) -> None:
+        self._bars.advance(self._whole)
+        if (task := self._episodes.pop((series, episode), None)) is not None:
+            self._bars.remove_task(task)
 
     def published(self, event: events.Event) -> None:
-        if isinstance(event, events.SegmentCut):
-            self._bar.update(self._task, total=event.expected_seconds, description="Finding faces")
         if isinstance(event, events.SegmentCut | events.FacesTracked | events.SpeechDetected):
-            self._bar.advance(self._task, _SHARES[type(event)] * event.segment.seconds)
+            task = self._task_of(event.run)
+            if isinstance(event, events.SegmentCut):
+                self._bars.update(task, total=event.expected_seconds)
+            self._bars.advance(task, _SHARES[type(event)] * event.segment.seconds)
+
+    def _task_of(self, run: Run) -> TaskID:
+        if not self._is_batch:
+            self.describe("Finding faces")
+            return self._whole
+        if (ids := (run.series, run.episode)) not in self._episodes:
+            self._episodes[ids] = self._bars.add_task(f"  {printable(run.episode)}", total=None)
+        return self._episodes[ids]
 
 
 @contextmanager
-def progress() -> Iterator[Observer]:
+def progress() -> Iterator[Bars]:
     console = Console(stderr=True)
-    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    title = TextColumn("{task.description}", markup=False)
     with Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
-    ) as bar:
-        yield _Bar(bar)
+        *(title, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()),
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not console.is_terminal,
+    ) as bars:
+        yield Bars(bars)
 
 
 def show_result(result: Result, out: Path) -> None:

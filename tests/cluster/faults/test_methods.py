@@ -12,8 +12,8 @@ def test_a_papers_method_gives_the_same_result_on_kafka_as_locally(
     job = Job(
         short_cut.video,
         tmp_path,
-        short_cut.subtitles,
-        short_cut.script,
+        subtitles=short_cut.subtitles,
+        script=short_cut.script,
         method=Method.EVERINGHAM_SVM,
         models=models,
     )

@@ -1,0 +1,164 @@
+"""How each episode of a batch stands: a CSV file for people, and a ledger for the next command."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+from castlist.app.batch.plan import Item
+from castlist.app.files import write_whole
+from castlist.gateway.bodies import Accepted
+from castlist_core.errors import CastlistError, RefusedInput
+from castlist_core.keys import slug
+from castlist_core.records.base import Record, Stored
+from castlist_core.results.clock import clock
+from castlist_core.results.exports.escaping import escaped
+from castlist_core.results.result import Result
+from castlist_core.store.folder import FolderStore
+
+LEDGER_FOLDER = ".castlist-batch"
+
+_FIGURES = ("revision", "matched", "characters", "tracks", "named_tracks")
+_HEADINGS = (
+    "series",
+    "episode",
+    "status",
+    "cause",
+    *_FIGURES,
+    "video",
+    "subtitles",
+    "script",
+    "out",
+    "notes",
+)
+_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 as the system's code page
+# What starts a formula. A spreadsheet that is set to semicolons starts a cell after each of those too.
+_FORMULA = r"""(?:^|(?<=;)|(?<=; ))[=+\-@＝＋－＠"]"""
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    READY = "ready"
+    """A dry run found nothing wrong."""
+    RUNNING = "running"
+    COMPLETE = "complete"
+    PARTIAL = "partial"
+    REFUSED = "refused"
+    FAILED = "failed"
+    SUPERSEDED = "superseded"
+    CANCELLED = "cancelled"
+
+    @property
+    def has_result(self) -> bool:
+        return self in (Status.COMPLETE, Status.PARTIAL)
+
+
+class Standing(Record):
+    status: Status
+    cause: str | None = None
+    revision: int | None = None
+    matched: float | None = None
+    """The share of the dialogue's words that have a speaker."""
+    characters: int | None = None
+    tracks: int | None = None
+    named_tracks: int | None = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of_error(cls, error: CastlistError) -> Self:
+        return cls(
+            status=Status.REFUSED if isinstance(error, RefusedInput) else Status.FAILED, cause=str(error)
+        )
+
+    @classmethod
+    def of_result(cls, result: Result) -> Self:
+        missing = ", ".join(f"{clock(span.start)}-{clock(span.end)}" for span in result.missing)
+        return cls(
+            status=Status(result.status),
+            cause=f"not analysed: {missing}" if missing else None,
+            revision=result.revision,
+            matched=round(result.alignment.matched, 2),
+            characters=len(result.characters),
+            tracks=len(result.tracks),
+            named_tracks=sum(track.name is not None for track in result.tracks),
+            notes=result.notes,
+        )
+
+
+class Done(Stored):
+    """In the ledger: what a command did for an episode, which need not be done again."""
+
+    signature: str
+    standing: Standing | None = None
+    """Once the results are in the episode's folder."""
+    accepted: Accepted | None = None
+
+
+class Ledger(FolderStore):
+    """Beside the status file. Deleting it loses only time."""
+
+    def done_for(self, item: Item, signature: str) -> Done | None:
+        done = self.find(self._key(item), Done)
+        return done if done and done.signature == signature else None
+
+    def note(self, item: Item, done: Done) -> None:
+        self.write(self._key(item), done)
+
+    def _key(self, item: Item) -> str:
+        return f"episodes/{slug(str(item.folder))}"
+
+
+class Board:
+    """Episodes are known by their place in the batch. The file is whole at every moment."""
+
+    def __init__(
+        self,
+        items: Sequence[Item],
+        file: Path | None,
+        out: Path | None,
+        tell: Callable[[Item, Standing], None],
+    ) -> None:
+        self.items = items
+        self.file = file
+        self._out = out
+        self._tell = tell
+        self.standings = [Standing(status=Status.WAITING)] * len(items)
+        self._lines = [self._line(at) for at in range(len(items))]
+        self.update(
+            {at: Standing(status=Status.REFUSED, cause=i.cause) for at, i in enumerate(items) if i.cause}
+        )
+
+    @property
+    def waiting(self) -> dict[int, Item]:
+        return {at: item for at, item in enumerate(self.items) if self.standings[at].status is Status.WAITING}
+
+    @property
+    def counts(self) -> Counter[Status]:
+        return Counter(standing.status for standing in self.standings)
+
+    def update(self, standings: Mapping[int, Standing]) -> None:
+        news = [at for at, standing in standings.items() if standing.status is not self.standings[at].status]
+        for at, standing in standings.items():
+            self.standings[at] = standing
+            self._lines[at] = self._line(at)
+        if self.file:
+            text = "".join([_BYTE_ORDER_MARK, _csv_line(_HEADINGS), *self._lines])
+            write_whole(self.file, text.encode(errors="replace"))
+        for at in news:
+            self._tell(self.items[at], self.standings[at])
+
+    def _line(self, at: int) -> str:
+        item, standing = self.items[at], self.standings[at]
+        out = self._out / item.folder if self._out and standing.status.has_result else None
+        cells = {**vars(item.request), **dict(standing), "out": out}
+        cells["notes"] = " ".join((*item.notes, *standing.notes))
+        return _csv_line([cells[heading] for heading in _HEADINGS])
+
+
+def _csv_line(cells: Sequence[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow("" if cell is None else escaped(str(cell), _FORMULA) for cell in cells)
+    return line.getvalue()

@@ -1,0 +1,138 @@
+"""What `name` and `submit` do with a folder or a manifest, and with `--dry-run`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+from castlist.app.batch.board import LEDGER_FOLDER, Board, Ledger, Standing, Status
+from castlist.app.batch.naming import LocalBatch
+from castlist.app.batch.plan import LIBRARY_FOLDER, Item, is_batch, plan_batch
+from castlist.app.files import make_folder
+from castlist.app.local import cores
+from castlist.app.request import Request
+from castlist.cli.statuses import FAILED, PARTIAL, REFUSED
+from castlist.cli.terminal import Bars, printable, progress
+from castlist_core.errors import RefusedInput
+from castlist_core.models.folder import ready_models
+from castlist_core.settings import Priority
+
+if TYPE_CHECKING:
+    from castlist.app.client import GatewayClient
+
+_STATUS_FILE = "status.csv"
+_DRY_RUN_FILE = "dry-run.csv"
+_STATUS_FILE_HERE = Path("castlist-status.csv")
+_MAX_NOTES = 20  # on the terminal, where an archive's stray files would bury everything else
+_EXITS = {
+    Status.FAILED: FAILED,
+    Status.SUPERSEDED: FAILED,
+    Status.CANCELLED: FAILED,
+    Status.REFUSED: REFUSED,
+    Status.PARTIAL: PARTIAL,
+}
+"""The worst comes first."""
+
+
+def name(
+    given: Request,
+    out: Path,
+    status: Path | None,
+    library: Path | None,
+    models: Path | None,
+    workers: int | None,
+) -> NoReturn:
+    file, library = status or out / _STATUS_FILE, library or out / LIBRARY_FOLDER
+    with _shown(given, file, out, library) as (board, bars):
+        make_folder(library)
+        batch = LocalBatch(board, _ledger(file), out, library, ready_models(models, given.pack))
+        batch.name(workers or cores(), bars)
+        batch.share_memory(lambda episode: bars.describe(f"Applying the series' memory to {episode}"))
+    _exit_as(board)
+
+
+def submit(
+    given: Request,
+    out: Path | None,
+    status: Path | None,
+    client: "GatewayClient",
+    priority: Priority,
+    *,
+    wait: bool,
+) -> NoReturn:
+    from castlist.app.batch.sending import RemoteBatch
+
+    file = status or (out / _STATUS_FILE if out else _STATUS_FILE_HERE)
+    with _shown(given, file, out) as (board, bars):
+        batch = RemoteBatch(board, _ledger(file), out, client, priority)
+        batch.send(lambda episode: bars.describe(f"Sending {episode}"))
+        if wait:
+            bars.describe("Episodes")
+            batch.follow()
+    _exit_as(board)
+
+
+def check(given: Request, out: Path | None, status: Path | None, models: Path | None) -> NoReturn:
+    from castlist.app.batch.dry_run import Check, check_batch
+
+    if not is_batch(given):
+        item = Item(given)
+        given.draft()
+        typer.echo(_line(item, Check(given, models).standing()))
+        raise typer.Exit
+    with _shown(given, status or (out / _DRY_RUN_FILE if out else None), out) as (board, bars):
+        for note in check_batch(board, models):
+            bars.say(note)
+    _exit_as(board)
+
+
+@contextmanager
+def _shown(
+    given: Request, file: Path | None, out: Path | None, library: Path | None = None
+) -> Iterator[tuple[Board, Bars]]:
+    """A batch's board, with a line on the terminal for each episode that ends."""
+    plan = plan_batch(given, left_out=[path for path in (file, out, library) if path])
+    if file and file.resolve() == Path(str(given.video)).resolve():
+        raise RefusedInput(str(file), "the status would replace the manifest; give another --status")
+    if out:
+        make_folder(out)
+    with progress() as bars:
+        for note in plan.notes[:_MAX_NOTES]:
+            bars.say(note)
+        if more := len(plan.notes[_MAX_NOTES:]):
+            bars.say(f"{more} more files were passed over.")
+
+        def tell(item: Item, standing: Standing) -> None:
+            if standing.status is not Status.RUNNING:
+                bars.say(_line(item, standing))
+                bars.end_episode(item.request.series, item.request.episode)
+
+        bars.count(len(plan.items))
+        yield Board(plan.items, file, out, tell), bars
+
+
+def _line(item: Item, standing: Standing) -> str:
+    request, parts = item.request, [f"{standing.status}"]
+    if standing.status is Status.READY:
+        parts += (f"{role} {path}" for role, path in request.files.items() if role != "video")
+    if standing.matched:
+        parts.append(f"{standing.matched:.0%} of words with a speaker")
+    if standing.tracks:
+        parts.append(f"{standing.named_tracks} of {standing.tracks} tracks named")
+    said = ", ".join(filter(None, (*parts, standing.cause)))
+    notes = (*item.notes, *standing.notes) if standing.status is Status.READY else item.notes
+    return printable(" ".join((f"{request.episode or request.video}: {said.rstrip('.')}.", *notes)))
+
+
+def _ledger(status: Path) -> Ledger:
+    make_folder(status.parent / LEDGER_FOLDER)
+    return Ledger(status.parent / LEDGER_FOLDER)
+
+
+def _exit_as(board: Board) -> NoReturn:
+    counts = board.counts
+    summary = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+    typer.echo(printable(f"{summary}. Status: {board.file}" if board.file else f"{summary}."))
+    raise typer.Exit(next((code for status, code in _EXITS.items() if counts[status]), 0))
