@@ -20,6 +20,8 @@ def handle(event, store):
             os._exit(9)
         case "hang":
             time.sleep(60)
+        case "report":
+            store.put("process", str(os.getpid()).encode())
         case "raise":
             raise ValueError("bad luck")
         case "refuse":

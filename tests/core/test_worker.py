@@ -1,3 +1,4 @@
+import os
 import threading
 import time
 from contextlib import contextmanager
@@ -9,24 +10,26 @@ from castlist_core.bus import Message
 from castlist_core.bus.local import LocalBus
 from castlist_core.events import SegmentCut, Topic, read_event
 from castlist_core.records.runs import Input, Inputs, Run, Segment
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Pack, Priority, Service
 from castlist_core.stage import Stage
+from castlist_core.worker import child
 from castlist_core.worker.loop import Observer, Patience, Worker
 from tests.core import handlers
 
 STAGE = Stage(Service.FACE_TRACKER, (SegmentCut,), handlers.load)
 
 
-def segment_cut(steps):
+def segment_cut(steps, priority=Priority.NORMAL):
     video = Input(key="inputs/v", name="v", identity="i")
     inputs = Inputs(video=video, pack=Pack.BASIC, picture="p", meta={"steps": steps})
-    run = Run(episode="one", revision=1, submission="s", inputs=inputs)
+    run = Run(episode="one", revision=1, submission="s", inputs=inputs, priority=priority)
     return Message.of(SegmentCut(run=run, segment=Segment(index=4, start=80, end=100)))
 
 
 @contextmanager
-def working(bus, store, silence_seconds=30):
-    worker = Worker("test", [STAGE], bus, store, Observer(), Patience(2, silence_seconds, outage_seconds=0))
+def working(bus, store, silence_seconds=30, priority=Priority.NORMAL, **patience):
+    chosen = Patience(2, silence_seconds, outage_seconds=0, **patience)
+    worker = Worker("test", [STAGE], bus, store, Observer(), chosen, priority)
     thread = threading.Thread(target=worker.run)
     thread.start()
     try:
@@ -88,6 +91,20 @@ def test_refused_input_is_not_tried_again(store):
 def test_an_unreadable_event_is_a_dead_letter(store, value, reason):
     (letter,) = outputs(store, Message(Topic.SEGMENTS, b"key", value))
     assert reason in letter.reason
+
+
+def test_backfill_keeps_to_its_topics_in_a_child_that_gives_way_and_ends_when_idle(store, monkeypatch):
+    bus, lowered = LocalBus(), []
+    monkeypatch.setattr(child, "give_way", lowered.append)  # or it would wait for all other tests to end
+    bus.publish([segment_cut("report"), segment_cut("report", Priority.BACKFILL)])
+    with working(bus, store, priority=Priority.BACKFILL, idle_seconds=0):
+        assert bus.drained([Topic.SEGMENTS_BACKFILL], 60)
+        assert lowered == [int(store.get("process"))]
+        with pytest.raises(ProcessLookupError):
+            for _ in range(1200):
+                os.kill(lowered[0], 0)
+                time.sleep(0.05)
+    assert [bus.hold(list(Topic), 0).topic for _ in range(2)] == [Topic.SEGMENTS, Topic.TRACKS_BACKFILL]
 
 
 def test_a_worker_that_is_stopped_hands_its_event_on_without_using_an_attempt(store):

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from castlist.app.stages import stages
+from castlist.app.stages import queues, stages
 from castlist.gateway.status import State, run_status
 from castlist_core.errors import Outage
 from castlist_core.events import Topic
@@ -102,7 +102,7 @@ class Cluster:
             self.until(f"the {service} has no lag", lambda service=service: not self.lag(service))
 
     def lag(self, service):
-        return sum(self.bus.lag(service, _STAGES[service].topics).values())
+        return sum(sum(self.bus.lag(queue.group, queue.topics).values()) for queue in queues(service))
 
     def status(self, episode, revision=None):
         return run_status(self.store, episode, revision)

@@ -11,10 +11,12 @@ from castlist.app.serve import serve
 from castlist_core.bus.kafka import KafkaSettings
 from castlist_core.settings import Service
 from castlist_core.store.s3 import S3Settings
+from castlist_core.worker import child
 from tests.cluster.faults.adapters import TrappedBus, TrappedStore
 from tests.cluster.faults.traps import Traps
 
 if __name__ == "__main__":
+    child.give_way = lambda pid: None  # or backfill would wait for the tests that run beside these to end
     folder, _, name = sys.argv[1:]
     service = Service(name)
     reach = partial(Traps(Path(folder)).reach, service)

@@ -1,0 +1,29 @@
+from castlist.gateway.cancelling import Cancellation, cancel
+from castlist.gateway.status import State
+from castlist_core.events import Topic
+from castlist_core.settings import Service
+from tests.cluster.faults.producer import new_episode
+from tests.cluster.faults.traps import Point
+
+
+def test_behind_a_backfill_scan_that_stands_still_one_episode_is_promoted_and_the_scan_cancelled(
+    cluster, producer, long_cut, short_cut, fault_free
+):
+    stuck = new_episode()
+    trap = cluster.trap(Service.SHOT_DETECTOR, Point.STORING, stuck, "/clips/00001")
+    producer.submit(long_cut, stuck, priority="backfill")
+    detector = cluster.caught(trap)
+    waiting = producer.submit(short_cut, priority="backfill")
+    cluster.until("both wait", lambda: detector.metrics().get('castlist_lag{priority="backfill"}') == 2)
+
+    producer.submit(short_cut, waiting)
+    cluster.until("it is named", lambda: cluster.status(waiting).state is State.COMPLETE)
+    assert cancel(Cancellation(**stuck.model_dump()), cluster.store).cancelled == [stuck.episode]
+    trap.release()
+
+    assert cluster.outcome(waiting) == fault_free[short_cut]
+    assert cluster.messages(Topic.SEGMENTS_BACKFILL, waiting) == []
+    status = cluster.status(stuck)
+    assert (status.state, status.progress[Service.SHOT_DETECTOR].done) == (State.CANCELLED, 2)
+    assert len(cluster.messages(Topic.SEGMENTS_BACKFILL, stuck)) == 1
+    assert cluster.messages(Topic.NAMES, stuck) == []
