@@ -15,6 +15,7 @@ x-environment: &environment
   CASTLIST_KEEP_SCRATCH_HOURS: ${CASTLIST_KEEP_SCRATCH_HOURS:-}
   CASTLIST_MAX_UPLOAD_BYTES: ${CASTLIST_MAX_UPLOAD_BYTES:-}
   CASTLIST_KAFKA_PARTITIONS: ${CASTLIST_KAFKA_PARTITIONS:-}
+  CASTLIST_S3_SOURCES: ${CASTLIST_S3_SOURCES:-}
 
 # No container name and no published port, so that any of these can be scaled.
 x-service: &service

@@ -11,7 +11,11 @@ from contextlib import closing
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+
+from minio import MinioAdmin
+from minio.credentials.providers import StaticProvider
+from urllib3 import PoolManager
 
 from deploy.native import LOOPBACK, ClusterError, programs
 from deploy.native.processes import Daemon, free_port
@@ -142,6 +146,7 @@ class Minio(Server):
         super().__init__(folder)
         self.access_key, self.secret_key = secrets.token_hex(8), secrets.token_hex(20)
         self._certificates = certificates.resolve() if certificates else self.folder / "no-certificates"
+        self._users: set[str] = set()
         self._authority: Path | None = None
         if certificates:
             issuer = self._certificates / "ca.crt"
@@ -155,6 +160,20 @@ class Minio(Server):
             "CASTLIST_S3_SECRET_KEY": self.secret_key,
             **({"CASTLIST_S3_CA_FILE": str(self._authority)} if self._authority else {}),
         }
+
+    def allow(self, user: str, secret: str, policy: dict[str, Any]) -> None:
+        """Add a user who may do only what the policy says, or give one a new policy."""
+        admin = MinioAdmin(
+            endpoint=self.address,
+            credentials=StaticProvider(self.access_key, self.secret_key),
+            secure=bool(self._authority),
+            http_client=PoolManager(ca_certs=self._authority and str(self._authority)),
+        )
+        admin.policy_add(user, policy=policy)
+        if user not in self._users:
+            admin.user_add(user, secret)
+            admin.policy_set(user, user=user)
+            self._users.add(user)
 
     def _launch(self) -> Daemon:
         options = ["--quiet", "--address", self.address, "--certs-dir", str(self._certificates)]

@@ -134,6 +134,6 @@ def _amiss(
     if topic is not Topic.NAMES:
         return
     if int(configs["max.message.bytes"]) < MAX_MESSAGE_BYTES:
-        yield found(Verdict.FAULT, "max.message.bytes", "a long film's list of keys would not fit")
+        yield found(Verdict.FAULT, "max.message.bytes", "a long film would not fit")
     if int(configs.get("max.compaction.lag.ms", 0)) > int(wanted["max.compaction.lag.ms"]):
         yield found(Verdict.WARNING, "max.compaction.lag.ms", "erased names would stay for longer")

@@ -7,7 +7,8 @@ from urllib.parse import urljoin
 from xml.etree.ElementTree import ParseError
 
 import urllib3
-from minio.credentials import Credentials, IamAwsProvider, Provider, StaticProvider
+from minio.credentials.credentials import Credentials
+from minio.credentials.providers import IamAwsProvider, Provider, StaticProvider
 
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.store.s3.settings import S3Settings

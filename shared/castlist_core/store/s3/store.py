@@ -53,6 +53,10 @@ class S3Store(Store):
                 file.read(1)
         except Denied as denied:  # to wait for one file would hold up everybody else's
             raise RefusedInput(key, str(denied)) from None
+        except (Outage, RefusedInput):
+            raise
+        except CastlistError as error:  # such as a key that the server does not take
+            raise RefusedInput(key, str(error)) from None
 
     def put(self, key: str, content: bytes) -> None:
         self._put(key, io.BytesIO(content), len(content))
