@@ -40,17 +40,24 @@ class Library:
                 episode.shot(person, line=label)
         return episode
 
-    def stored(self, name, episode, cast=(), video=None):
+    def stored(self, name, episode, cast=(), video=None, **options):
         """A new revision, ready for the namer. With a new `video`, it is as if reprocessed."""
         key = f"inputs/{video or name}"
         if not self.store.has(key):
             self.store.put(key, key.encode())
         unique = uuid.uuid4().hex
         submitted = EpisodeSubmitted(
-            series=self.series, episode=name, submission=unique, video=Upload(key=key), meta={"try": unique}
+            series=self.series,
+            episode=name,
+            submission=unique,
+            video=Upload(key=key),
+            meta={"try": unique},
+            **options,
         )
         run = admit(submitted, self.store, Pack.STANDARD)
-        text = AlignedText(turns=episode.turns, scenes=(), alignment=Alignment(matched=1), cast=cast)
+        aliases = {alias: member.name for member in cast for alias in member.aliases}
+        alignment = Alignment(matched=1, aliases=aliases)
+        text = AlignedText(turns=episode.turns, scenes=(), alignment=alignment, cast=cast)
         self.store.write(RunKeys.of(run).text, text)
         if not self.store.has(PictureKeys(run).scan):
             self._put_picture(PictureKeys(run), episode.sightings)

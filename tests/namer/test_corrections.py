@@ -4,8 +4,10 @@ import pytest
 from pydantic import ValidationError
 
 from castlist.gateway.admission import retry
+from castlist.namer.answers import Answer
 from castlist_core.errors import Conflict, RefusedInput
 from castlist_core.keys import EpisodeKeys
+from castlist_core.records.text import CastMember
 from castlist_core.store.log import newest_run
 from tests.namer.library import Library, names
 
@@ -110,6 +112,62 @@ def test_a_new_character_can_be_renamed_in_turn(library):
 
     assert names(result)[8:] == ["Cyrus"] * 4
     assert result.character_ids["Cyrus"] == named.character_ids["Cy"]
+
+
+@pytest.mark.parametrize("fields", [{"action": "rename", "name": "Di"}, {"action": "merge", "into": "Bo"}])
+def test_a_name_that_a_character_has_given_up_is_free_for_another(library, fields):
+    library.correct("1", character="Ann", **fields)
+    library.correct("1", "name", tracks=tracks(8), name="Ann")
+
+    result = library.correct("1", "name", tracks=tracks(11), name="Ann")
+
+    assert names(result) == [fields.get("name", "Bo"), "Bo"] * 4 + ["Ann"] * 4
+
+
+def test_a_name_spreads_to_the_tracks_that_lost_a_wrong_one(library):
+    library.correct("1", "not-this-person", tracks=tracks(1, 3))
+
+    result = library.correct("1", "name", tracks=tracks(5), name="Di")
+
+    assert names(result)[1:8:2] == [None, None, "Di", "Di"]
+
+
+def test_a_face_that_two_labels_contested_is_named_once_they_are_merged(store):
+    library = Library(store)
+    assert names(library.add("1", library.episode(Ann="ann", Annie="ann"))) == [None] * 8
+
+    result = library.correct("1", "merge", character="Annie", into="Ann")
+
+    assert {(track.name, track.runners_up) for track in result.tracks} == {("Ann", ())}
+
+
+def test_merged_names_pool_their_chances_and_other_names_stay():
+    answer = Answer(
+        "a", 0.5, (("silent", 0.1875), ("c", 0.125), ("d", 0.125), ("b", 0.0625)), 0, exemplar="silent"
+    )
+
+    merged = answer.renamed({"a": "a", "b": "a", "c": "d", "d": "d"})
+
+    assert merged == Answer("a", 0.5625, (("d", 0.25), ("silent", 0.1875)), 0, exemplar="silent")
+
+
+def test_corrections_follow_a_character_to_whom_a_cast_file_gives_another_label(library):
+    library.correct("1", "name", tracks=tracks(11), name="Ann")
+    library.correct("1", "rename", character="Ann", name="Dr. Lee")
+    episode = library.scripted
+    episode.turns[::2] = [turn.model_copy(update={"speakers": ("Ann Lee",)}) for turn in episode.turns[::2]]
+
+    result = library.add("1", episode, cast=[CastMember(name="Ann Lee", aliases=("Ann",), listed=True)])
+
+    assert names(result) == ["Dr. Lee", "Bo"] * 4 + [None] * 3 + ["Dr. Lee"]
+
+
+def test_the_alignments_aliases_lead_to_the_present_name(library):
+    library.add("1", library.scripted, cast=[CastMember(name="Ann", aliases=("Annie",))])
+
+    result = library.correct("1", "rename", character="Ann", name="Dr. Lee")
+
+    assert result.alignment.aliases == {"Annie": "Dr. Lee"}
 
 
 def test_a_correction_outlasts_reprocessing_that_finds_other_tracks(library):

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from castlist.app.revisions import rename_series
+from castlist_core.errors import RefusedInput
 from castlist_core.events import VideoScanned
 from castlist_core.records.text import CastMember
 from castlist_core.store.shares import Shares
@@ -162,3 +163,55 @@ def test_an_editor_who_types_a_remembered_name_means_that_character(library):
     library.add("2", silent(library, "ann"))
 
     assert library.correct("2", "name", tracks=["0000-000"], name="Ann").character_ids == first.character_ids
+
+
+def test_an_editor_who_overrules_memory_makes_a_new_character(library):
+    first = library.add("1", library.episode(Ann="ann"))
+    library.correct("1", "rename", character="Ann", name="Dr. Lee")
+    library.add("2", silent(library, "ann", "ann"))
+
+    result = library.correct("2", "name", tracks=["0000-000", "0000-001"], name="Her twin")
+
+    assert names(result) == ["Her twin"] * 2
+    assert result.character_ids["Her twin"] != first.character_ids["Ann"]
+
+
+def test_a_new_name_stays_with_a_voice_that_turns_out_to_be_a_remembered_character(library):
+    first = library.add("1", library.episode(Ann="ann"))
+    episode = silent(library, "ann")
+    episode.shot(line="Ann", off_screen=True)
+    library.add("2", episode)
+    library.correct("2", "rename", character="Ann", name="Dr. Lee")
+
+    result = library.add("2", episode, cast=[CastMember(name="Ann", listed=True)])
+
+    assert result.character_ids == {"Dr. Lee": first.character_ids["Ann"]}
+
+
+def test_a_character_can_be_merged_into_one_of_another_episode(library):
+    first = library.add("1", library.episode(Ann="old"))
+    library.add("2", library.episode(Annie="new"))
+
+    assert library.correct("2", "merge", character="Annie", into="ann").character_ids == first.character_ids
+    assert names(library.add("3", silent(library, "new", "new"))) == ["Ann", "Ann"]
+
+
+def test_a_merge_into_one_of_several_namesakes_needs_the_id(library):
+    first = library.add("1", library.episode(Nurse="a"))
+    library.add("2", library.episode(Nurse="b"))
+    library.add("3", library.episode(Sister="c"))
+
+    with pytest.raises(RefusedInput, match=first.character_ids["Nurse"]):
+        library.correct("3", "merge", character="Sister", into="Nurse")
+    merged = library.correct("3", "merge", character="Sister", into=first.character_ids["Nurse"])
+    assert merged.character_ids == first.character_ids
+
+
+def test_a_slow_namer_cannot_take_a_number_that_a_replaced_share_has_freed(library):
+    library.add("1", library.episode(Ann="ann"))
+    seen = Shares.read(library.store, library.series)
+    library.add("2", library.episode(Nurse="a"))
+    library.correct("2", "rename", character="Nurse", name="Di")
+
+    assert not seen.put(library.store, seen.standing["1"].model_copy(update={"episode": "slow"}))
+    assert list(Shares.read(library.store, library.series).standing) == ["1", "2"]

@@ -8,12 +8,13 @@ import numpy as np
 from castlist.gateway.edits import Edit
 from castlist.gateway.revising import revise
 from castlist_core.errors import Conflict, MissingObject, RefusedInput
-from castlist_core.keys import EpisodeKeys
+from castlist_core.keys import EpisodeKeys, slug
 from castlist_core.media.anchors import Locator, anchors_for
 from castlist_core.records.corrections import Action, AnchoredCorrection, Corrections
 from castlist_core.records.runs import Run
 from castlist_core.results.result import NamedTrack, Result, result_of
 from castlist_core.store import Store
+from castlist_core.store.shares import Shares
 
 MAX_CORRECTIONS = 10_000
 """For one episode: several for each track of a long film."""
@@ -33,7 +34,7 @@ def correct(edit: Edit, store: Store) -> Run:
             return None
         if len(before.corrections) >= MAX_CORRECTIONS:
             raise RefusedInput(edit.episode, f"it has the most corrections allowed, {MAX_CORRECTIONS:,}")
-        correction = _correction(edit, seen, revision)
+        correction = _correction(edit, seen, before, revision, store)
         unseen = [c for c in before.corrections if (c.undone_in or c.revision) > edit.revision]
         _check_unrivalled(correction, _tracks(edit, seen), unseen)
         return Corrections(corrections=(*before.corrections, correction))
@@ -51,11 +52,17 @@ def _undoing(edit: Edit, before: Corrections, revision: int) -> Corrections | No
     return Corrections(corrections=tuple(marked if c is undone else c for c in before.corrections))
 
 
-def _correction(edit: Edit, seen: Result, revision: int) -> AnchoredCorrection:
+def _correction(
+    edit: Edit, seen: Result, before: Corrections, revision: int, store: Store
+) -> AnchoredCorrection:
     tracks = _tracks(edit, seen)
     action, character, name, into = edit.action, None, edit.name, None
     namesake = _id_of(edit.name, seen)
+    called = {own: name for name, own in seen.character_ids.items()}
     match action:
+        case Action.NAME if name and not namesake and name.casefold() in _given_up(seen, before):
+            character = slug(name, f"{seen.path}/revision/{seen.revision}")
+            called[character] = ""
         case Action.NAME:
             character = namesake
         case Action.NOT_THIS_PERSON:
@@ -66,12 +73,19 @@ def _correction(edit: Edit, seen: Result, revision: int) -> AnchoredCorrection:
         case Action.MERGE if tracks:  # unknown people who are one
             action = Action.SPLIT
         case Action.RENAME | Action.MERGE:
-            character = _known_id("character", edit.character, seen)
-            into = _known_id("into", edit.into, seen) if edit.into else namesake
+            if not (character := _id_of(edit.character, seen)):
+                raise RefusedInput(
+                    "character", f"revision {seen.revision} has no character {edit.character!r}"
+                )
+            into = _id_of(edit.into, seen) or namesake
+            if edit.into and not into:
+                into, called[into] = _remembered(edit.into, seen, store)
             if into == character and action is Action.MERGE:
                 raise RefusedInput("into", "a character cannot be merged into itself")
             action, into = (Action.RENAME, None) if into in (None, character) else (Action.MERGE, into)
-            name = name or next(own for own, known in seen.character_ids.items() if known == into)
+            name = name or called[into or character]
+    for earlier in before.corrections:
+        called |= earlier.labels
     return AnchoredCorrection(
         id=edit.id,
         action=action,
@@ -80,6 +94,7 @@ def _correction(edit: Edit, seen: Result, revision: int) -> AnchoredCorrection:
         character=character,
         name=name,
         into=into,
+        labels={own: called[own] for own in (character, into) if own},
         **dict(anchors_for((track.boxes for track in tracks), seen.video.seconds)),
     )
 
@@ -99,10 +114,30 @@ def _id_of(character: str | None, seen: Result) -> str | None:
     return next((own for name, own in seen.character_ids.items() if wanted in (name.casefold(), own)), None)
 
 
-def _known_id(field: str, character: str | None, seen: Result) -> str:
-    if not (found := _id_of(character, seen)):
-        raise RefusedInput(field, f"revision {seen.revision} has no character {character!r}")
-    return found
+def _given_up(seen: Result, before: Corrections) -> set[str]:
+    """Names by which the namer would find a character who is now called something else."""
+    renamed = (c.label for c in before.standing if c.action in (Action.RENAME, Action.MERGE))
+    aliases = (alias for character in seen.characters for alias in character.aliases)
+    return {name.casefold() for name in (*renamed, *aliases) if name}
+
+
+def _remembered(character: str, seen: Result, store: Store) -> tuple[str, str]:
+    """The id and name of a character of the series' other episodes, by its id or any name that it has had."""
+    shares = Shares.read(store, seen.series).standing.values() if seen.series else ()
+    found = {
+        own: name
+        for share in shares
+        if share.episode != seen.episode
+        for own, name in share.names
+        if character.casefold() in (name.casefold(), own)
+    }
+    if not found:
+        raise RefusedInput("into", f"revision {seen.revision} and its series have no character {character!r}")
+    if len(found) > 1:
+        raise RefusedInput(
+            "into", f"several are called {character!r}: give one of {', '.join(sorted(found))}"
+        )
+    return found.popitem()
 
 
 def _check_unrivalled(

@@ -49,7 +49,7 @@ class Edit(Episode):
     name: Name | None = None
     """Renaming a character to another's name merges the two."""
     into: Id | None = None
-    """The character that remains after a merge, by name or id."""
+    """The character that remains after a merge, by name or id. It may be of another episode of the series."""
     correction: Id | None = None
     """The id of the one to undo."""
 

@@ -32,12 +32,20 @@ class Answer:
     spread: bool = False
 
     def renamed(self, names: Mapping[str, str]) -> "Answer":
-        """Runners-up that are left out of `names`, or that become the answer, are dropped."""
+        """Two names that become one pool their chances."""
+        chances: defaultdict[str, float] = defaultdict(float)
+        for own, chance in self.runners_up:
+            chances[names.get(own, own)] += chance
         name = self.name and names[self.name]
-        others = tuple(
-            (names[own], chance) for own, chance in self.runners_up if names.get(own, name) != name
+        confidence = self.confidence + (chances.pop(name, 0) if name else 0)
+        others = sorted(chances.items(), key=lambda other: -other[1])
+        return replace(
+            self,
+            name=name,
+            confidence=min(confidence, 1),
+            runners_up=tuple((own, min(chance, 1)) for own, chance in others),
+            exemplar=self.exemplar and names.get(self.exemplar, self.exemplar),
         )
-        return replace(self, name=name, runners_up=others, exemplar=names.get(self.exemplar or ""))
 
     def withheld_under(self, confidence: float) -> "Answer":
         if self.name is None or self.confidence >= confidence:
@@ -68,6 +76,17 @@ def answers_from(
             match = exemplars[row.argmax()] if exemplars and track not in spoken else None
             answers[track] = replace(answers[track], lines=tuple(spoken.get(track, ())), match=match)
     return answers
+
+
+def settled(answers: Sequence[Answer], evidence: Evidence, threshold: float) -> list[Answer]:
+    """Name the tracks that were in doubt only between characters who have since been merged."""
+    new, rivals = list(answers), evidence.pairs.rivals(len(answers))
+    for track, answer in enumerate(answers):
+        if answer.name is None and answer.runners_up:
+            (name, chance), *others = answer.runners_up
+            if chance >= threshold and all(new[other].name != name for other in rivals[track]):
+                new[track] = replace(answer, name=name, confidence=chance, runners_up=tuple(others))
+    return new
 
 
 def best_names(scores: Floats, names: Sequence[str], exemplars: Sequence[str | None]) -> list[Answer]:

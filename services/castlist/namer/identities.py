@@ -21,7 +21,10 @@ class Part:
     face: Likenesses | None
     """Pooled over the tracks that surely have it."""
     typed: bool = False
-    """By an editor, who means the series' character of that name unless the face is plainly another."""
+    """By an editor, who means the series' character of that name unless the face is plainly another.
+
+    They never mean one of another name, however alike: that may be the mistake that they are putting right.
+    """
 
 
 def identify(
@@ -55,19 +58,21 @@ def _claims(
     namesakes = memory.called(name)
     for character in namesakes if part.member.listed else memory.called(name, listed=True):
         yield (3, odds.get(character, 0) + len(memory.roles[character]) / 1000), character
-    for role in memory.own:  # reprocessing keeps an id
-        if role.name == name and odds.get(role.character, 0) > limits.contradiction:
-            yield (2 if role.face else 0, 0), role.character
+    before = next((role for role in memory.own if role.name == name), None)  # reprocessing keeps an id
+    if before and odds.get(before.character, 0) > limits.contradiction:
+        yield (2 if before.face else 0, 0), before.character
     for character, evidence in odds.items():
         if character in namesakes and evidence >= (limits.contradiction if part.typed else limits.same_label):
             yield (1, evidence + limits.other_label), character
-        elif evidence >= limits.other_label and not (
-            part.member.listed and memory.usual_role(character).listed
-        ):
+        elif evidence >= limits.other_label and _may_go_by_another_name(part, character, memory):
             yield (1, evidence), character
     for character in namesakes:
         if (part.face is None and character in present) or (part.typed and character not in odds):
             yield (1, 0), character
+
+
+def _may_go_by_another_name(part: Part, character: str, memory: Memory) -> bool:
+    return not (memory.usual_role(character).listed if part.member.listed else part.typed)
 
 
 def _new_ids(episode: Episode, name: str) -> Iterator[str]:

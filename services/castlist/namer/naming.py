@@ -1,10 +1,9 @@
 """One episode's names: first from its own text, then with the series' memory, then as editors corrected."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from castlist.namer.answers import Answer
+from castlist.namer.answers import Answer, settled
 from castlist.namer.identities import identify
 from castlist.namer.learning import learned_role
 from castlist.namer.memory import Memory
@@ -47,7 +46,7 @@ class Namer:
     ) -> None:
         self._run, self._text = run, text
         self.corrections = [Correction.model_validate(dict(correction)) for correction in corrections]
-        self._renamings = tuple(c for c in self.corrections if c.action in (Action.RENAME, Action.MERGE))
+        self._labels = {character: label for c in corrections for character, label in c.labels.items()}
         if run.inputs.portrait_of:
             corrections = [sitter_named(run, scan, sightings), *corrections]
         self.verdicts = Verdicts.of(corrections, sightings, scan.seconds)
@@ -58,12 +57,18 @@ class Namer:
         present = recognised(testimony, memory)
         ids = identify(testimony.parts, self._run, memory, present, settings)
         recalled = distinct(present, ids.values(), memory, settings)
-        renamings = Renamings([*memory.renamings, *self._renamings])
-        rulings = self._rulings(ids, memory, renamings)
+        successors = self._successors(ids, memory)
+        own_renamings = tuple(
+            _following(c, successors) for c in self.corrections if c.action in (Action.RENAME, Action.MERGE)
+        )
+        renamings = Renamings([*memory.renamings, *own_renamings])
+        rulings = self._rulings(ids, successors, renamings)
 
         columns = ids | {_RECALLED + character: character for character in recalled}
         remaining = {column: renamings.remaining(character) for column, character in columns.items()}
         answers = [answer.renamed(remaining) for answer in named_with_memory(testimony, columns, memory)]
+        if testimony.evidence:
+            answers = settled(answers, testimony.evidence, settings.answer)
         answers = corrected(answers, rulings, testimony.evidence, settings)
 
         members = {ids[part.member.name]: part.member for part in testimony.parts}
@@ -86,28 +91,37 @@ class Namer:
                 revision=self._run.revision,
                 pack=self._run.inputs.pack,
                 roles=tuple(learned),
-                renamings=self._renamings,
+                renamings=own_renamings,
             ),
         )
 
-    def _rulings(self, ids: Mapping[str, str], memory: Memory, renamings: Renamings) -> list[Ruling]:
-        """A correction means the character with its id, or if there is none any more, with its name."""
-        tracks: defaultdict[AnchoredCorrection, list[int]] = defaultdict(list)
-        for track, correction in self.verdicts.decided.items():
-            tracks[correction].append(track)
+    def _successors(self, ids: Mapping[str, str], memory: Memory) -> dict[str, str]:
+        """For each id that was corrected and is no more, the id of whoever has its label now."""
+        members = [part.member for part in self._testimony.parts]
+        owners = {alias: ids[member.name] for member in members for alias in member.aliases}
+        return {
+            character: ids.get(found) or owners[found]
+            for character, label in self._labels.items()
+            if character not in ids.values() and character not in memory.roles
+            if (found := label_for(label, [*ids, *owners]))
+        }
+
+    def _rulings(
+        self, ids: Mapping[str, str], successors: Mapping[str, str], renamings: Renamings
+    ) -> list[Ruling]:
         rulings = []
-        for correction, own in tracks.items():
-            character = correction.character
-            if character not in ids.values() and character not in memory.roles:
-                character = ids.get(label_for(correction, ids) or "", character)
-            rulings.append(Ruling(correction, character and renamings.remaining(character), own))
+        for correction, tracks in self.verdicts.by_correction():
+            character = _following(correction, successors).character
+            if not character and (label := label_for(correction.name, ids)):
+                character = ids[label]
+            rulings.append(Ruling(correction, character and renamings.remaining(character), tracks))
         return rulings
 
     def _unscripted(self, character: str, memory: Memory) -> CastMember:
         if character in memory.roles:
             return CastMember.model_validate(dict(memory.usual_role(character)))
         spoken_of = (c for c in (*self.corrections, *memory.renamings) if character in (c.into, c.character))
-        return CastMember(name=next(spoken_of).name or character)
+        return CastMember(name=self._labels.get(character) or next(spoken_of).name or character)
 
     def _attested(
         self,
@@ -126,3 +140,10 @@ class Namer:
             if ruling.name:
                 tracks.setdefault(ruling.name, []).extend(ruling.tracks)
         return tracks
+
+
+def _following(correction: Correction, successors: Mapping[str, str]) -> Correction:
+    ids = {"character": correction.character, "into": correction.into}
+    return correction.model_copy(
+        update={field: own and successors.get(own, own) for field, own in ids.items()}
+    )

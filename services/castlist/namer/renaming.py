@@ -50,8 +50,10 @@ def relabelled(text: AlignedText, names: Mapping[str, str], cast: Iterable[CastM
     def renamed(labels: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(names.get(label, label) for label in labels))
 
+    aliases = {alias: names.get(label, label) for alias, label in text.alignment.aliases.items()}
     return text.model_copy(
         update={
+            "alignment": text.alignment.model_copy(update={"aliases": aliases}),
             "turns": tuple(
                 turn.model_copy(update={"speakers": renamed(turn.speakers)}) for turn in text.turns
             ),

@@ -47,7 +47,7 @@ def corrected(
         return new
     rivals = evidence.pairs.rivals(len(answers))
     followers = _followers(answers, rulings, ruled, evidence.likenesses, settings)
-    for _, track, number in sorted(followers, reverse=True):
+    for *_, track, number in sorted(followers, reverse=True):
         model = new[rulings[number].tracks[0]]
         beside = (new[other] for other in rivals[track] if new[other].correction)
         if not new[track].correction and not any(_is_one_person(model, other) for other in beside):
@@ -69,29 +69,27 @@ def _followers(
     ruled: set[int],
     tracks: Likenesses,
     settings: NamingSettings,
-) -> Iterator[tuple[float, int, int]]:
-    """The evidence, a track, and the number of the ruling that it may follow."""
+) -> Iterator[tuple[bool, float, int, int]]:
+    """Whether a ruling gives a name, the evidence, a track that may follow it, and the ruling's number.
+
+    The greatest wins, since who someone is says more than who they are not.
+    """
+    limits = settings.spread
     faces = Likenesses.joined([tracks.pooled(ruling.tracks) for ruling in rulings])
     for members in _groups(answers, ruled).values():
         own, whole = tracks[np.array(members)], tracks.pooled(members)
         together, alone = whole.evidence(faces, settings.faces)[0], own.evidence(faces, settings.faces)
         support = sum(1 + len(answers[track].lines) for track in members if answers[track].name)
-        for number in np.flatnonzero(
-            np.maximum(together, alone.max(axis=0)) >= settings.spread.odds
-        ).tolist():
-            ruling = rulings[number]
-            whole_follows = together[
-                number
-            ] >= settings.spread.odds and support <= settings.spread.support * len(ruling.tracks)
+        for number in np.flatnonzero(np.maximum(together, alone.max(axis=0)) >= limits.odds).tolist():
+            ruling, face = rulings[number], faces[number : number + 1]
+            whole_follows = together[number] >= limits.odds and support <= limits.support * len(ruling.tracks)
             for track, odds in zip(members, alone[:, number].tolist(), strict=True):
                 if not ruling.may_change(answers[track]):
                     continue
                 if whole_follows:
-                    yield float(together[number]), track, number
-                elif odds >= settings.spread.odds and _is_nearer(
-                    tracks, track, faces[number : number + 1], whole
-                ):
-                    yield odds, track, number
+                    yield bool(ruling.name), float(together[number]), track, number
+                elif odds >= limits.odds and _is_nearer(tracks, track, face, whole):
+                    yield bool(ruling.name), odds, track, number
 
 
 def _groups(answers: Sequence[Answer], ruled: set[int]) -> Mapping[int, list[int]]:

@@ -13,7 +13,6 @@ from castlist.namer.memory import label_key
 from castlist.namer.methods import name_as_published
 from castlist.namer.settings import NAMING
 from castlist.namer.verdicts import Verdicts
-from castlist_core.records.corrections import Correction
 from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Run
 from castlist_core.records.text import AlignedText, CastMember
@@ -55,9 +54,9 @@ class Testimony:
         labels = sorted(spoken | {answer.name for answer in self.answers if answer.name})
         typed = defaultdict(list)
         for track, correction in self._verdicts.named.items():
-            if correction.name and not correction.character and not label_for(correction, labels):
+            if correction.name and not correction.character and not label_for(correction.name, labels):
                 labels.append(correction.name)
-            typed[label_for(correction, labels)].append(track)
+            typed[label_for(correction.label, labels)].append(track)
         cast = {member.name: member for member in self._text.cast}
         return [
             Part(
@@ -74,7 +73,7 @@ class Testimony:
         return self.tracks.pooled(tracks) if tracks and self.evidence and self._run.series else None
 
 
-def label_for(correction: Correction, labels: Iterable[str]) -> str | None:
-    """The one that is spelt as the correction's name."""
-    wanted = correction.name and label_key(correction.name)
+def label_for(name: str | None, labels: Iterable[str]) -> str | None:
+    """The first that is a spelling of the name."""
+    wanted = name and label_key(name)
     return next((label for label in labels if label_key(label) == wanted), None)

@@ -1,5 +1,6 @@
 """What the editors' corrections come to, for the tracks that there are now."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -41,3 +42,10 @@ class Verdicts:
     @property
     def named(self) -> dict[int, AnchoredCorrection]:
         return {track: own for track, own in self.decided.items() if own.action is Action.NAME}
+
+    def by_correction(self) -> list[tuple[AnchoredCorrection, list[int]]]:
+        """Each with the tracks on which it is the last word."""
+        tracks = defaultdict(list)
+        for track, correction in self.decided.items():
+            tracks[correction.id].append(track)
+        return [(self.decided[own[0]], own) for own in tracks.values()]

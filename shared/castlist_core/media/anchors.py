@@ -29,11 +29,10 @@ class Locator:
         self._video_seconds = video_seconds
         self._starts, self._ends = np.array([times[[0, -1]] for times, _ in tracks]).reshape(-1, 2).T
 
-    def is_of_this_cut(self, anchors: Anchors) -> bool:
-        return not anchors.places or abs(anchors.video_seconds - self._video_seconds) <= _SAME_CUT_SECONDS
-
     def tracks_at(self, anchors: Anchors) -> list[int]:
-        found = map(self._track_at, anchors.places) if self.is_of_this_cut(anchors) else ()
+        if abs(anchors.video_seconds - self._video_seconds) > _SAME_CUT_SECONDS:
+            return []
+        found = map(self._track_at, anchors.places)
         return sorted({track for track in found if track is not None})
 
     def _track_at(self, place: Place) -> int | None:

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from pydantic import Field
+
 from castlist_core.records.base import Record, Stored
 
 
@@ -46,7 +48,7 @@ class Correction(Record):
     undone_in: int | None = None
     """A revision."""
     character: str | None = None
-    """An id. For `name`, None where the episode had nobody of that name."""
+    """An id. For `name`, None where the name is new to the episode, and the namer is to find whose it is."""
     name: str | None = None
     """What the editor typed, or else what the character was called at the time."""
     into: str | None = None
@@ -54,7 +56,16 @@ class Correction(Record):
 
 
 class AnchoredCorrection(Anchors, Correction):
-    pass
+    labels: dict[str, str] = Field(default_factory=dict)
+    """For `character` and `into`, the name before any correction, by which each is found if its id changes.
+
+    It is empty for a newcomer who was given a name that another had given up.
+    """
+
+    @property
+    def label(self) -> str | None:
+        """That of `character`, or else the new name."""
+        return self.labels.get(self.character) if self.character else self.name
 
 
 class Corrections(Stored):

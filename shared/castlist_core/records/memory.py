@@ -2,7 +2,7 @@
 
 from castlist_core.records.arrays import Floats
 from castlist_core.records.base import Record, Stored
-from castlist_core.records.corrections import Correction
+from castlist_core.records.corrections import Action, Correction
 from castlist_core.records.text import CastMember
 from castlist_core.settings import Pack
 
@@ -35,3 +35,10 @@ class Share(Stored):
     roles: tuple[Role, ...] = ()
     renamings: tuple[Correction, ...] = ()
     """The standing corrections that hold for the whole series."""
+
+    @property
+    def names(self) -> list[tuple[str, str]]:
+        """Characters' ids, with each name that the episode has had for them."""
+        renamed = [(c.character, c.name) for c in self.renamings if c.action is Action.RENAME]
+        given = [(role.character, role.name) for role in self.roles]
+        return [(character, name) for character, name in (*given, *renamed) if character and name]

@@ -59,10 +59,19 @@ class Shares:
         """Replace an episode's share, unless that is newer. False if the memory must be read again."""
         old = self.standing.get(share.episode)
         if not old or (old.revision <= share.revision and pack(old) != pack(share)):
-            if not store.create(self.keys.share(self.position + 1), pack(share)):
+            if not self._append(store, share):
                 return False
             old = None
         store.delete(
             key for key, own in self.entries.items() if own.episode == share.episode and own is not old
         )
         return True
+
+    def _append(self, store: Store, share: Share) -> bool:
+        key = self.keys.share(self.position + 1)
+        if not store.create(key, pack(share)):
+            return False
+        # The number is also free if its share has been replaced, by a later one that this has not seen.
+        if overtaken := max(store.keys(self.keys.memory), default=key) != key:
+            store.delete([key])
+        return not overtaken
