@@ -7,11 +7,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
-.PHONY: bench-priority bench-series bench-review bench-methods bench-speed bench-formats help demo up down cluster test test-cluster lint format test-models bench bench-text bench-cluster schema constraints
+.PHONY: help demo up down cluster test test-cluster lint format test-models schema constraints
+.PHONY: bench bench-batch bench-cluster bench-formats bench-methods bench-priority bench-review
+.PHONY: bench-series bench-speed bench-text
 .NOTPARALLEL:
 
 help: ## List the tasks
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
 
 demo: .venv/.installed ## Generate a sample episode and name its characters, in out/demo
 	$(BIN)/castlist demo --out out/demo
@@ -54,6 +56,9 @@ bench-text: .venv/.installed ## Print how well and how fast subtitles align with
 
 bench-cluster: test-models ## Print the services' cost, memory and scaling; PARTS=scaling picks some
 	$(BIN)/python -m benchmarks.cluster $(PARTS)
+
+bench-batch: test-models ## Kill and resume a folder of 30 episodes, locally and on the services, and time a dry run
+	$(BIN)/python -m benchmarks.batch $(PARTS)
 
 bench-priority: test-models ## Time a normal episode on idle services and behind 20 of backfill
 	$(BIN)/python -m benchmarks.priority

@@ -36,11 +36,10 @@ _EPISODES, _GUESTS = 230, 8
 
 def first_season(reel: Reel, folder: Path) -> Job:
     ffmpeg(folder, f"-i {{source}} -t {_SECOND_SEASON} -c copy first.mp4", source=reel.file("video"))
-    subtitles = pysubs2.load(str(reel.file("subtitles")))
-    subtitles.events = [cue for cue in subtitles if cue.start < _SECOND_SEASON * 1000]
-    subtitles.save(str(folder / "first.srt"))
-    subtitles, script = folder / "first.srt", reel.file("script")
-    return Job(folder / "first.mp4", folder / "first", subtitles=subtitles, script=script)
+    cues, subtitles = pysubs2.load(str(reel.file("subtitles"))), folder / "first.srt"
+    cues.events = [cue for cue in cues if cue.start < _SECOND_SEASON * 1000]
+    cues.save(str(subtitles))
+    return Job(folder / "first.mp4", folder / "first", subtitles=subtitles, script=reel.file("script"))
 
 
 def second_season(reel: Reel, folder: Path) -> Job:

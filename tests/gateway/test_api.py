@@ -109,7 +109,10 @@ def test_a_submission_that_waits_its_turn_gives_a_url_to_ask(api_with, store, vi
     ("change", "detail"),
     [
         ({"video": {"key": "inputs/absent"}}, "absent: there is no such file"),
-        ({"video": {"key": "episodes/a"}}, "episodes/a: a submission can name only objects under `inputs/`"),
+        (
+            {"video": {"key": "episodes/a"}},
+            "episodes/a: a submission can name only objects under `inputs/`, or in a source",
+        ),
         ({"subtitle": {"key": "inputs/a"}}, "body.subtitle: Extra inputs are not permitted"),
         ({"episode": "a" * 257}, "body.episode: String should have at most 256 characters"),
     ],

@@ -1,12 +1,13 @@
 from castlist.gateway.cancelling import Cancellation, cancel
 from castlist.gateway.status import State
-from castlist_core.events import Topic
-from castlist_core.settings import Service
+from castlist_core.bus import Message
+from castlist_core.events import Topic, read_event
+from castlist_core.settings import Priority, Service
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point
 
 
-def test_behind_a_backfill_scan_that_stands_still_one_episode_is_promoted_and_the_scan_cancelled(
+def test_a_promoted_episode_overtakes_a_backfill_scan_which_is_then_cancelled(
     cluster, producer, long_cut, short_cut, fault_free
 ):
     stuck = new_episode()
@@ -16,13 +17,15 @@ def test_behind_a_backfill_scan_that_stands_still_one_episode_is_promoted_and_th
     waiting = producer.submit(short_cut, priority="backfill")
     cluster.until("both wait", lambda: detector.metrics().get('castlist_lag{priority="backfill"}') == 2)
 
-    producer.submit(short_cut, waiting)
+    (first,) = cluster.messages(Topic.SUBMISSIONS, waiting)
+    again = read_event(first.value).model_copy(update={"submission": "again", "priority": Priority.NORMAL})
+    cluster.bus.publish([Message.of(again)])
     cluster.until("it is named", lambda: cluster.status(waiting).state is State.COMPLETE)
     assert cancel(Cancellation(**stuck.model_dump()), cluster.store).cancelled == [stuck.episode]
     trap.release()
 
     assert cluster.outcome(waiting) == fault_free[short_cut]
-    assert cluster.messages(Topic.SEGMENTS_BACKFILL, waiting) == []
+    assert (cluster.status(waiting).revision, cluster.messages(Topic.SEGMENTS_BACKFILL, waiting)) == (1, [])
     status = cluster.status(stuck)
     assert (status.state, status.progress[Service.SHOT_DETECTOR].done) == (State.CANCELLED, 2)
     assert len(cluster.messages(Topic.SEGMENTS_BACKFILL, stuck)) == 1

@@ -13,6 +13,8 @@ class Entry:
     cause: str | None = None
     """Why it cannot be named. It names the file."""
     notes: tuple[str, ...] = ()
+    row: str | None = None
+    """Where a manifest states it."""
 
 
 @dataclass

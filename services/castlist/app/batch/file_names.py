@@ -34,10 +34,28 @@ ROLE_WORDS = {
 
 _FLAGS = frozenset({"forced", "sdh", "cc", "hi", "default"})
 _LANGUAGE_NAMES = {
-    "english": "en", "french": "fr", "german": "de", "spanish": "es", "italian": "it", "dutch": "nl",
-    "portuguese": "pt", "swedish": "sv", "danish": "da", "norwegian": "no", "finnish": "fi",
-    "polish": "pl", "czech": "cs", "russian": "ru", "greek": "el", "turkish": "tr", "arabic": "ar",
-    "hebrew": "he", "hindi": "hi", "chinese": "zh", "japanese": "ja", "korean": "ko",
+    "english": "en",
+    "french": "fr",
+    "german": "de",
+    "spanish": "es",
+    "italian": "it",
+    "dutch": "nl",
+    "portuguese": "pt",
+    "swedish": "sv",
+    "danish": "da",
+    "norwegian": "no",
+    "finnish": "fi",
+    "polish": "pl",
+    "czech": "cs",
+    "russian": "ru",
+    "greek": "el",
+    "turkish": "tr",
+    "arabic": "ar",
+    "hebrew": "he",
+    "hindi": "hi",
+    "chinese": "zh",
+    "japanese": "ja",
+    "korean": "ko",
 }
 _LAST_WORD = re.compile(
     r"(?:^|[\W_]+)((?:(?<=\.)|^)[a-z]{2}[-_](?:[A-Za-z]{2}|Han[st]|\d{3})|[^\W_]+)[\])]?$",

@@ -92,8 +92,8 @@ def _entry(
     if all(re.fullmatch(r"\d{1,4}", cell) for cell in (season, cells.get("episode", ""))):
         number = Number(int(season), (int(cells["episode"]),))
         fields["episode"] = number.code
-    cause = f"{manifest}, {table.place(row)}: {faults[0]}" if faults else None
-    return Entry(replace(defaults, **fields), number, cause)
+    where = f"{manifest}, {table.place(row)}"
+    return Entry(replace(defaults, **fields), number, f"{where}: {faults[0]}" if faults else None, row=where)
 
 
 def _located(cell: str, folder: Path) -> Path | InBucket:

@@ -59,7 +59,9 @@ def plan_batch(given: Request, left_out: Collection[Path] = ()) -> Plan:
     source = Path(str(given.video))
     for option in ("subtitles", "script", "episode"):
         if getattr(given, option):
-            raise RefusedInput(f"--{option}", f"it is for one video, and {source} is a batch, not a file of one")
+            raise RefusedInput(
+                f"--{option}", f"it is for one video, and {source} is a batch, not a file of one"
+            )
     listing = (
         list_folder(source, given, left_out) if source.is_dir() else manifest.list_manifest(source, given)
     )
@@ -75,7 +77,8 @@ def _identified(entry: Entry) -> Item:
         request = replace(request, episode=entry.number.code)
     try:
         if not cause:
-            request = replace(request, episode=request.draft(option_prefix="").episode)
+            draft = request.draft(option_prefix=f"{entry.row}: " if entry.row else "--")
+            request = replace(request, episode=draft.episode)
     except RefusedInput as refusal:
         cause = str(refusal)
     except OSError as error:
