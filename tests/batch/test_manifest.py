@@ -7,6 +7,7 @@ from castlist.app.batch.board import Board
 from castlist.app.batch.plan import plan_batch
 from castlist.app.request import InBucket, Request
 from castlist_core.errors import RefusedInput
+from castlist_core.languages import language_code
 
 
 @pytest.fixture
@@ -46,6 +47,45 @@ def test_a_spreadsheets_table_gives_requests_with_the_options_as_defaults(plan, 
 
 
 @pytest.mark.parametrize(
+    "cell",
+    ["media/L'e\u0301te\u0301.mp4", "MEDIA\\l'été.MP4", "media/L\u2019été.mp4", '"""media/L\'été.mp4"""'],
+)
+def test_a_path_is_found_as_other_systems_spell_it(plan, tmp_path, cell):
+    (video := tmp_path / "media/L'été.mp4").write_text("a picture")
+    [item] = plan(f"video,series\n{cell},Co\u0302te\n")
+    assert (item.request.video.samefile(video), item.request.series) == (True, "Côte")
+
+
+def test_a_path_that_fits_two_files_is_not_guessed(plan, tmp_path):
+    for name in "l'a.mp4", "l\u2019a.mp4":
+        (tmp_path / name).write_text("a picture")
+    [item] = plan("video\nl\u2018a.mp4\n")
+    assert "there is no such file" in item.cause
+
+
+@pytest.mark.parametrize(
+    "cells", ["0,2,25", "0.0,2.0,25.0", "0E+00,2E+00,2.5E+01", "S0,Ep 2,25 fps", "\uff10,\uff12,\uff12\uff15"]
+)
+def test_numbers_are_read_as_programs_and_people_write_them(plan, cells):
+    [item] = plan(f"video,season,episode,fps\nmedia/a.mp4,{cells}\n")
+    assert (item.request.episode, item.request.fps, item.cause) == ("S00E02", 25, None)
+
+
+@pytest.mark.parametrize("cell", ["fr", "FRE", "French", "fr."])
+def test_a_language_is_a_tag_or_a_name(plan, cell):
+    [item] = plan(f"video,language\nmedia/a.mp4,{cell}\n")
+    assert (language_code(item.request.language), item.cause) == ("fra", None)
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"), [("n/a,2,", "the season 'n/a'"), ("1,2,tbc?", "the language 'tbc?'")]
+)
+def test_a_season_or_a_language_that_is_none_is_named(plan, cells, cause):
+    [item] = plan(f"video,season,episode,language\nmedia/a.mp4,{cells}\n")
+    assert cause in item.cause
+
+
+@pytest.mark.parametrize(
     ("row", "cause"),
     [
         ("media/absent.mp4,,,", "absent.mp4: there is no such file"),
@@ -67,6 +107,7 @@ def test_a_bad_row_costs_only_its_own_episode(plan, row, cause):
     [
         ("media/a.mp4,media/a.srt\n", "a column headed `video`"),
         ("video,subtitles\n", "no episodes"),
+        ("video,Series,Episode\na,1,2\n", "head it `season`, or else `show`"),
         ("video,Subs (EN),Subs (FR)\na,b,c\n", "both mean `subtitles`"),
         ("video,script\nmedia/a.mp4,Fog, part 1.txt\n", "row 2 has more cells"),
     ],

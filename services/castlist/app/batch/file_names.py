@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from castlist.text_aligner.words import fold
-from castlist_core.languages import language_code
+from castlist_core.languages import LANGUAGE_NAMES, language_code
 
 
 class Role(StrEnum):
@@ -31,37 +31,15 @@ ROLE_WORDS = {
     Role.CAST: r"cast(?:lists?)?",
 }
 """Of folders, of the ends of file names, and of a manifest's headings."""
+SEASON_WORDS = r"season|series|saison|staffel|temporada|stagione|seizoen|s"
+EPISODE_WORDS = r"episode|episodio|folge|aflevering|ep|e"
 
 _FLAGS = frozenset({"forced", "sdh", "cc", "hi", "default"})
-_LANGUAGE_NAMES = {
-    "english": "en",
-    "french": "fr",
-    "german": "de",
-    "spanish": "es",
-    "italian": "it",
-    "dutch": "nl",
-    "portuguese": "pt",
-    "swedish": "sv",
-    "danish": "da",
-    "norwegian": "no",
-    "finnish": "fi",
-    "polish": "pl",
-    "czech": "cs",
-    "russian": "ru",
-    "greek": "el",
-    "turkish": "tr",
-    "arabic": "ar",
-    "hebrew": "he",
-    "hindi": "hi",
-    "chinese": "zh",
-    "japanese": "ja",
-    "korean": "ko",
-}
 _LAST_WORD = re.compile(
     r"(?:^|[\W_]+)((?:(?<=\.)|^)[a-z]{2}[-_](?:[A-Za-z]{2}|Han[st]|\d{3})|[^\W_]+)[\])]?$",
 )
-_SEASON = r"(?:season|series|saison|staffel|temporada|stagione|seizoen|s) ?(?P<season>\d{1,4})"
-_EPISODE = r"(?:episode|episodio|folge|aflevering|ep|e) ?(?P<episodes>\d{1,4}(?:(?: ?-? ?e|-)\d{1,3})*)"
+_SEASON = rf"(?:{SEASON_WORDS}) ?(?P<season>\d{{1,4}})"
+_EPISODE = rf"(?:{EPISODE_WORDS}) ?(?P<episodes>\d{{1,4}}(?:(?: ?-? ?e|-)\d{{1,3}})*)"
 _NUMBERINGS = [
     re.compile(rf"(?<![a-z\d]){pattern}(?![\dp])")
     for pattern in (
@@ -129,8 +107,8 @@ def language_of(word: str) -> str | None:
     """Only of languages with a code of two letters, and never `It`: most short words are some tag."""
     from langcodes import standardize_tag  # here, as it is slow to import
 
-    if word.lower() in _LANGUAGE_NAMES:
-        return _LANGUAGE_NAMES[word.lower()]
+    if word.lower() in LANGUAGE_NAMES:
+        return LANGUAGE_NAMES[word.lower()]
     if not re.fullmatch(r"(?:[a-z]{2,3}|[A-Z]{2,3}|Eng)(?:[-_]\w+)?", word) or not language_code(word):
         return None
     tag = standardize_tag(word)

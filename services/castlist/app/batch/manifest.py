@@ -1,20 +1,22 @@
 """Read a table with a row for each episode."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path, PurePath
 from typing import Any
 
 from castlist.app.batch.entries import Entry, Listing
-from castlist.app.batch.file_names import ROLE_WORDS, Number, Role, number_of
+from castlist.app.batch.file_names import EPISODE_WORDS, ROLE_WORDS, SEASON_WORDS, Number, Role, number_of
+from castlist.app.batch.places import Places
 from castlist.app.files import read_start
-from castlist.app.request import InBucket, Request, video_at
+from castlist.app.request import InBucket, Request
 from castlist.text_aligner.tables import Row, Table, heading_key, read_tables
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
+from castlist_core.languages import language_code
 from castlist_core.settings import MAX_TEXT_BYTES
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -23,14 +25,14 @@ _PATH = r"(?:file(?:name|path)?|path|name|url)"
 _HEADINGS = {
     **{role.value: rf"(?:{words}){_PATH}?" for role, words in ROLE_WORDS.items()},
     "series": r"(?:series|show|program(?:me)?)(?:name|title)?",
+    "season": r"season(?:number|no)?",
     "episode": r"(?:episode|ep)(?:id|number|no)?",
     "language": r"lang(?:uage)?(?:code)?",
     "fps": r"fps|framerate",
 }
 _ANY_FILE = r"file(?:name|path)?|path"
 """The video's heading, where no column says `video`."""
-_SEASON = r"season(?:number|no)?"
-_RATE = re.compile(r"(\d{1,4}(?:[.,]\d{1,20})?|\d{1,6}/[1-9]\d{0,4}) ?(?:fps)?", re.IGNORECASE)
+_NUMBER = r"\d{1,4}(?:[.,]\d{1,20})?(?:e\+0?\d)?|\d{1,6}/[1-9]\d{0,4}"
 
 
 def list_manifest(path: Path, defaults: Request) -> Listing:
@@ -40,12 +42,15 @@ def list_manifest(path: Path, defaults: Request) -> Listing:
     tables = read_tables(file, _is_header, is_free_text=lambda _: False)
     if not tables:
         raise RefusedInput(file.name, "expected a CSV or XLSX table with a column headed `video`")
-    listing = Listing()
+    listing, places = Listing(), Places(path.parent)
     for table in tables:
         columns, meta = _columns_of(file.name, table)
         if meta:
             listing.notes.append(f"{path}: these columns are kept as meta: {', '.join(meta)}")
-        listing.entries += (_entry(path, table, row, columns, meta, defaults) for row in table.rows)
+        listing.entries += (
+            _entry(f"{path}, {table.place(row)}", _filled(row, columns), _filled(row, meta), places, defaults)
+            for row in table.rows
+        )
     if not listing.entries:
         raise RefusedInput(file.name, "there are no episodes under its headings")
     return listing
@@ -60,21 +65,37 @@ def _columns_of(file: str, table: Table) -> tuple[dict[str, int], dict[str, int]
             rivals = " and ".join(repr(table.headings[at]) for at in places)
             raise RefusedInput(file, f"the columns {rivals} both mean `{field}`; rename one")
     columns = {field: places[0] for field, places in found.items() if places}
+    if "series" in columns:
+        _check_names_series(file, table, columns["series"])
     meta: dict[str, int] = {}
     for at, heading in enumerate(table.headings):
         key = " ".join(heading.split()).removeprefix("meta.")
-        if key and at not in columns.values() and meta.setdefault(key, at) != at:
+        is_meta = at not in columns.values() or at == columns.get("season")  # no field of a result
+        if key and is_meta and meta.setdefault(key, at) != at:
             raise RefusedInput(file, f"two columns are headed {key!r}; rename one")
     return columns, meta
 
 
+def _check_names_series(file: str, table: Table, at: int) -> None:
+    """In Britain a series is a season."""
+    counts = [_count(row.cells[at], SEASON_WORDS) for row in table.rows if row.cells[at]]
+    if heading_key(table.headings[at]) == "series" and counts and None not in counts:
+        raise RefusedInput(
+            file, f"the column {table.headings[at]!r} holds only numbers; head it `season`, or else `show`"
+        )
+
+
+def _filled(row: Row, columns: dict[str, int]) -> dict[str, str]:
+    return {name: row.cells[at] for name, at in columns.items() if row.cells[at]}
+
+
 def _entry(
-    manifest: Path, table: Table, row: Row, columns: dict[str, int], meta: dict[str, int], defaults: Request
+    where: str, cells: dict[str, str], meta: dict[str, str], places: Places, defaults: Request
 ) -> Entry:
-    cells = {field: row.cells[at] for field, at in columns.items() if row.cells[at]}
-    fields: dict[str, Any] = {field: " ".join(cell.split()) for field, cell in cells.items()}
-    fields |= {role.value: _located(cells[role], manifest.parent) for role in Role if role in cells}
-    fields["meta"] = {**defaults.meta, **{key: row.cells[at] for key, at in meta.items() if row.cells[at]}}
+    """`cells` are by field, and none is empty."""
+    fields: dict[str, Any] = {field: _tidy(cell) for field, cell in cells.items()}
+    fields |= {role.value: places.of(cells[role]) for role in Role if role in cells}
+    fields["meta"] = {**defaults.meta, **meta}
     faults = [
         f"only the video can be in a bucket, not its {role}"
         for role in Role
@@ -83,35 +104,44 @@ def _entry(
     if Role.VIDEO not in cells:
         faults.append("it names no video")
     if "fps" in cells:
-        fields["fps"] = _rate(fields["fps"])
+        fields["fps"] = _number(cells["fps"], "fps")
         if not fields["fps"]:
             faults.append(f"the fps {cells['fps']!r} is not a rate such as 25, 23.976 or 24000/1001")
+    if "language" in cells:
+        fields["language"] = _bare(cells["language"])
+        if not language_code(fields["language"]):
+            faults.append(f"the language {cells['language']!r} is not a tag such as en, fra or pt-BR")
     place = PurePath(cells.get(Role.VIDEO, "").replace("\\", "/"))
     _, number = number_of(place.stem, place.parent.parts)
-    season = next((row.cells[at] for at in _headed(table.headings, _SEASON)), "")
-    if all(re.fullmatch(r"\d{1,4}", cell) for cell in (season, cells.get("episode", ""))):
-        number = Number(int(season), (int(cells["episode"]),))
+    episode = _count(cells.get("episode", ""), EPISODE_WORDS)
+    if (season := fields.pop("season", None)) and episode is not None:
+        number = Number(_count(season, SEASON_WORDS), (episode,))
         fields["episode"] = number.code
-    where = f"{manifest}, {table.place(row)}"
+        if not number.code:
+            faults.append(
+                f"the season {season!r} is not a number; leave it empty, and give the episode an id"
+            )
     return Entry(replace(defaults, **fields), number, f"{where}: {faults[0]}" if faults else None, row=where)
 
 
-def _located(cell: str, folder: Path) -> Path | InBucket:
-    """Windows' `Copy as path` adds quotes, and its separator is an ordinary letter elsewhere."""
-    place = video_at(cell.strip('"'))
-    if isinstance(place, InBucket):
-        return place
-    if cell.strip('"').startswith("~/"):
-        place = place.expanduser()
-    with suppress(OSError):  # the name is too long, as the episode's cause will say
-        if (folder / place).exists():
-            return folder / place
-    return folder / str(place).replace("\\", "/")
+def _tidy(cell: str) -> str:
+    """macOS writes an accent as a letter of its own, which would make another series."""
+    return " ".join(unicodedata.normalize("NFC", cell).split())
 
 
-def _rate(cell: str) -> float | None:
-    found = _RATE.fullmatch(cell)
+def _bare(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).rstrip(".")
+
+
+def _number(cell: str, unit: str) -> float | None:
+    found = re.fullmatch(rf"(?:{unit})? ?({_NUMBER}) ?(?:{unit})?", _bare(cell), re.IGNORECASE)
     return float(Fraction(found[1].replace(",", "."))) if found else None
+
+
+def _count(cell: str, unit: str) -> int | None:
+    """A column with gaps is often saved as `2.0`."""
+    number = _number(cell, unit)
+    return int(number) if number is not None and number.is_integer() else None
 
 
 def _is_header(cells: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """A batch's episodes, each with its id and its output folder, or the cause of its refusal."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -105,4 +106,4 @@ def _distinct(items: list[Item]) -> list[Item]:
 
 def _folder_name(name: str) -> str:
     is_plain = _PLAIN_NAME.fullmatch(name) and not _TAKEN_NAME.fullmatch(name)
-    return name if is_plain and len(name.encode()) <= _MAX_NAME_BYTES else slug(name)
+    return os.fsdecode(name.encode()) if is_plain and len(name.encode()) <= _MAX_NAME_BYTES else slug(name)
