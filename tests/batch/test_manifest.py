@@ -130,4 +130,4 @@ def test_the_status_file_holds_no_formula(plan, tmp_path):
     items = plan('video,series,episode\nmedia/a.mp4,@show,"=1+1;-2"\n')
     Board(items, tmp_path / "status.csv", Path("out"), lambda *_: None)
     [row] = csv.DictReader((tmp_path / "status.csv").read_text("utf-8-sig").splitlines())
-    assert (row["series"], row["episode"], row["status"]) == ("%40show", "%3D1+1;%2D2", "waiting")
+    assert (row["series"], row["episode"], row["status"]) == ("'@show", "'=1+1;'-2", "waiting")

@@ -1,7 +1,5 @@
 """How each episode of a batch stands: a CSV file for people, and a ledger for the next command."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
@@ -15,7 +13,7 @@ from castlist_core.errors import CastlistError, RefusedInput
 from castlist_core.keys import slug
 from castlist_core.records.base import Record, Stored
 from castlist_core.results.clock import clock
-from castlist_core.results.exports.escaping import escaped
+from castlist_core.results.exports.spreadsheet import BYTE_ORDER_MARK, csv_line
 from castlist_core.results.result import Result
 from castlist_core.store.folder import FolderStore
 
@@ -34,9 +32,6 @@ _HEADINGS = (
     "out",
     "notes",
 )
-_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 as the system's code page
-# What starts a formula. A spreadsheet that is set to semicolons starts a cell after each of those too.
-_FORMULA = r"""(?:^|(?<=;)|(?<=; ))[=+\-@＝＋－＠"]"""
 
 
 class Status(StrEnum):
@@ -145,7 +140,7 @@ class Board:
             self.standings[at] = standing
             self._lines[at] = self._line(at)
         if self.file:
-            text = "".join([_BYTE_ORDER_MARK, _csv_line(_HEADINGS), *self._lines])
+            text = "".join([BYTE_ORDER_MARK, csv_line(_HEADINGS), *self._lines])
             write_whole(self.file, text.encode(errors="replace"))
         for at in news:
             self._tell(self.items[at], self.standings[at])
@@ -155,10 +150,4 @@ class Board:
         out = self._out / item.folder if self._out and standing.status.has_result else None
         cells = {**vars(item.request), **dict(standing), "out": out}
         cells["notes"] = " ".join((*item.notes, *standing.notes))
-        return _csv_line([cells[heading] for heading in _HEADINGS])
-
-
-def _csv_line(cells: Sequence[object]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow("" if cell is None else escaped(str(cell), _FORMULA) for cell in cells)
-    return line.getvalue()
+        return csv_line([cells[heading] for heading in _HEADINGS])
