@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
 .PHONY: help demo up down cluster test test-cluster lint format test-models schema constraints
-.PHONY: bench bench-batch bench-cluster bench-formats bench-methods bench-priority bench-review
+.PHONY: bench bench-batch bench-capacity bench-cluster bench-formats bench-methods bench-priority bench-review
 .PHONY: bench-series bench-speed bench-text
 .NOTPARALLEL:
 
@@ -59,6 +59,9 @@ bench-cluster: test-models ## Print the services' cost, memory and scaling; PART
 
 bench-batch: test-models ## Kill and resume a folder of 30 episodes, locally and on the services, and time a dry run
 	$(BIN)/python -m benchmarks.batch $(PARTS)
+
+bench-capacity: test-models ## Print what an hour of video costs each service, Kafka and the store (needs ffmpeg)
+	$(BIN)/python -m benchmarks.capacity $(INPUTS)
 
 bench-priority: test-models ## Time a normal episode on idle services and behind 20 of backfill
 	$(BIN)/python -m benchmarks.priority

@@ -103,7 +103,7 @@ def locally(folder: Path, count: int) -> None:
 
 def through_gateway(folder: Path, count: int) -> None:
     # Imported here, as the other parts and the tests need no server.
-    from benchmarks.cluster import Rig
+    from benchmarks.rig import Rig
     from deploy.credentials import new_secret
     from deploy.native.servers import Kafka, Minio
 

@@ -5,65 +5,35 @@ import json
 import tempfile
 import time
 from collections.abc import Callable, Iterable
-from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import psutil
-from pydantic import HttpUrl, SecretStr
-
-from benchmarks.measuring import MODELS, Reel, reels, timed
-from castlist.app.client import GatewayClient
+from benchmarks.measuring import Reel, reels, row, timed
+from benchmarks.rig import (
+    PARTITIONS,
+    Rig,
+    client_of,
+    cpu_seconds,
+    files_of,
+    finish,
+    resident_mb,
+    submit,
+    wait_for,
+)
 from castlist.app.sample.episode import write_sample
-from castlist.gateway.bodies import Accepted, Submission
 from castlist.gateway.queries import RunQuery
-from castlist.gateway.status import State
 from castlist_core.bus import Message
-from castlist_core.bus.kafka import KafkaBus, KafkaSettings
+from castlist_core.bus.kafka import KafkaBus
 from castlist_core.events import SegmentCut, Topic
 from castlist_core.keys import PictureKeys
 from castlist_core.records.base import unpack
 from castlist_core.settings import Service
-from castlist_core.store.s3 import S3Settings, S3Store
-from deploy.credentials import new_secret
-from deploy.native.processes import Daemon
+from castlist_core.store.s3 import S3Store
 from deploy.native.servers import Kafka, Minio
-from deploy.native.services import Replica, Services
+from deploy.native.services import Replica
 
 _WARM_UP_EPISODES = 3
-_PARTITIONS = 12
-_PATIENCE_SECONDS = 600.0
-_TOKEN = new_secret()
-
-Files = tuple[Path, Path, Path]
-"""Video, subtitles and script."""
-
-
-@dataclass(frozen=True)
-class Rig:
-    """The servers. Each `name` has topics of its own, and all share one bucket."""
-
-    kafka: Kafka
-    minio: Minio
-    folder: Path
-
-    def services(self, name: str) -> Services:
-        own = {
-            "CASTLIST_KAFKA_PREFIX": f"{name}.",
-            "CASTLIST_KAFKA_PARTITIONS": str(_PARTITIONS),
-            "CASTLIST_TOKEN": _TOKEN,
-            "CASTLIST_MODELS": str(MODELS),
-        }
-        return Services(self.kafka.environment | self.minio.environment | own, self.folder / name)
-
-    def bus(self, name: str) -> closing[KafkaBus]:
-        return closing(KafkaBus(KafkaSettings(servers=self.kafka.address, prefix=f"{name}.")))
-
-    def store(self) -> S3Store:
-        access, secret = SecretStr(self.minio.access_key), SecretStr(self.minio.secret_key)
-        endpoint = HttpUrl(f"http://{self.minio.address}")
-        return S3Store(S3Settings(endpoint=endpoint, access_key=access, secret_key=secret))
 
 
 def cost(rig: Rig, reel: Reel) -> None:
@@ -75,14 +45,14 @@ def cost(rig: Rig, reel: Reel) -> None:
         services.start_all()
         services.start(Service.FACE_TRACKER)
         services.wait_ready()
-        start_up, servers_before = _cpu_seconds(services.running()), _cpu_seconds(servers)
-        _finish(client, _submit(client, files_of(reel), ["cost"]))
-        total, servers_after = _cpu_seconds(services.running()), _cpu_seconds(servers)
+        start_up, servers_before = cpu_seconds(services.running()), cpu_seconds(servers)
+        finish(client, submit(client, files_of(reel), ["cost"]))
+        total, servers_after = cpu_seconds(services.running()), cpu_seconds(servers)
         served = json.loads(client.names(RunQuery(episode="cost")))
         shares = _events_done(services.replicas(Service.FACE_TRACKER))
         # A handler is imported at its first event, which a service pays for once in its life.
-        _finish(client, _submit(client, files_of(reel), ["cost-again"]))
-        again = _cpu_seconds(services.running()) - total
+        finish(client, submit(client, files_of(reel), ["cost-again"]))
+        again = cpu_seconds(services.running()) - total
 
     def against_local(cpu: float) -> str:
         return f"{cpu / local_cpu:.2f} ({cpu:.1f} s over {local_cpu:.1f} s)"
@@ -103,14 +73,14 @@ def through_gateway(rig: Rig, reel: Reel) -> None:
     with rig.services(name) as services, client_of(services) as client:
         replicas = {service: services.start(service) for service in Service}
         services.wait_ready()
-        before = {service: _cpu_seconds([replica]) for service, replica in replicas.items()}
+        before = {service: cpu_seconds([replica]) for service, replica in replicas.items()}
         started = time.monotonic()
-        _finish(client, _submit(client, files_of(reel), [name]))
+        finish(client, submit(client, files_of(reel), [name]))
         wall = time.monotonic() - started
-        spent = {service: _cpu_seconds([replica]) - before[service] for service, replica in replicas.items()}
+        spent = {service: cpu_seconds([replica]) - before[service] for service, replica in replicas.items()}
         row("Through the gateway", f"{sum(spent.values()):.1f} s of CPU, {wall:.1f} s wall")
         for service, replica in replicas.items():
-            row(f"  {service}", f"{spent[service]:.1f} s, {_resident_mb(replica):.0f} MB")
+            row(f"  {service}", f"{spent[service]:.1f} s, {resident_mb(replica):.0f} MB")
 
 
 def memory(rig: Rig, episodes: int) -> None:
@@ -120,14 +90,14 @@ def memory(rig: Rig, episodes: int) -> None:
     with rig.services("memory") as services, client_of(services) as client:
         replicas = {service: services.start(service) for service in Service}
         services.wait_ready()
-        _finish(client, _submit(client, files, [f"first-{n}" for n in range(_WARM_UP_EPISODES)]))
-        before = {service: _resident_mb(replica) for service, replica in replicas.items()}
+        finish(client, submit(client, files, [f"first-{n}" for n in range(_WARM_UP_EPISODES)]))
+        before = {service: resident_mb(replica) for service, replica in replicas.items()}
         started = time.monotonic()
-        _finish(client, _submit(client, files, [f"crowd-{n}" for n in range(episodes)]))
+        finish(client, submit(client, files, [f"crowd-{n}" for n in range(episodes)]))
         print(f"\n{episodes} short episodes at once: all complete in {time.monotonic() - started:.0f} s")
         print(f"Resident memory with children, after {_WARM_UP_EPISODES} episodes and at the end")
         for service, replica in replicas.items():
-            after = _resident_mb(replica)
+            after = resident_mb(replica)
             row(
                 service,
                 f"{before[service]:.0f} to {after:.0f} MB ({after / before[service] - 1:+.1%})",
@@ -146,7 +116,7 @@ def scaling(rig: Rig, reel: Reel, copies: int) -> None:
             trackers = [services.start(Service.FACE_TRACKER) for _ in range(count)]
             services.wait_ready()
             # The first partition and the last belong to different replicas, so each loads its model.
-            warm_up = [replace(segments[0], lane=0), replace(segments[-1], lane=_PARTITIONS - 1)]
+            warm_up = [replace(segments[0], lane=0), replace(segments[-1], lane=PARTITIONS - 1)]
             _track(bus, rig.store(), warm_up)
             before = _events_done(trackers)
             rates.append(video_seconds / _track(bus, rig.store(), segments))
@@ -160,7 +130,7 @@ def _cut(rig: Rig, reel: Reel, copies: int) -> list[Message]:
         services.start(Service.GATEWAY)
         detector = services.start(Service.SHOT_DETECTOR)
         services.wait_ready()
-        _submit(client, files_of(reel), [f"copy-{n}" for n in range(copies)])
+        submit(client, files_of(reel), [f"copy-{n}" for n in range(copies)])
         wait_for(lambda: _events_done([detector]) == [copies])
         return sorted(
             bus.backlog(Service.FACE_TRACKER, Topic.SEGMENTS), key=lambda m: _event(m).segment.start
@@ -181,37 +151,6 @@ def _event(message: Message) -> SegmentCut:
     return unpack(message.value or b"", SegmentCut)
 
 
-def files_of(reel: Reel) -> Files:
-    return reel.file("video"), reel.file("subtitles"), reel.file("script")
-
-
-def client_of(services: Services) -> closing[GatewayClient]:
-    return closing(GatewayClient(services.gateway_url, _TOKEN, _PATIENCE_SECONDS))
-
-
-def _submit(client: GatewayClient, files: Files, episodes: list[str]) -> list[Accepted]:
-    video, subtitles, script = map(client.upload, files)
-    return [
-        client.submit(Submission(episode=episode, video=video, subtitles=subtitles, script=script))
-        for episode in episodes
-    ]
-
-
-def _finish(client: GatewayClient, runs: list[Accepted]) -> None:
-    for run in runs:
-        *_, ended = client.follow(run)
-        if ended.state is not State.COMPLETE:
-            raise SystemExit(f"{ended.episode} ended as {ended.state}: {ended.reason}")
-
-
-def wait_for(done: Callable[[], bool], poll_seconds: float = 1.0) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not done():
-        if time.monotonic() > deadline:
-            raise SystemExit(f"The services had not finished after {_PATIENCE_SECONDS:.0f} s.")
-        time.sleep(poll_seconds)  # asking Kafka takes CPU from what is being timed
-
-
 def _tracks(result: dict[str, Any]) -> list[dict[str, Any]]:
     """Without the thumbnails' keys, which depend on the store."""
     return [{**track, "thumbnail": None} for track in result["tracks"]]
@@ -219,25 +158,6 @@ def _tracks(result: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _events_done(replicas: Iterable[Replica]) -> list[int]:
     return [round(replica.metrics()['castlist_events_total{outcome="done"}']) for replica in replicas]
-
-
-def _family(daemon: Daemon) -> list[psutil.Process]:
-    leader = psutil.Process(daemon.process.pid)
-    return [leader, *leader.children(recursive=True)]
-
-
-def _cpu_seconds(daemons: Iterable[Daemon]) -> float:
-    """Of the processes, and of their children living or ended."""
-    times = [process.cpu_times() for daemon in daemons for process in _family(daemon)]
-    return sum(t.user + t.system + t.children_user + t.children_system for t in times)
-
-
-def _resident_mb(daemon: Daemon) -> float:
-    return sum(process.memory_info().rss for process in _family(daemon)) / 1e6
-
-
-def row(what: str, measured: str, target: str = "") -> None:
-    print(f"  {what:34}{measured:42}{target and f'target: {target}'}".rstrip(), flush=True)
 
 
 def main() -> None:

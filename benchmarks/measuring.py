@@ -86,3 +86,7 @@ def timed(command: list[str | Path]) -> Cost:
         float, subprocess.check_output([sys.executable, "-S", "-c", _STOPWATCH, *command]).split()
     )
     return Cost(cpu, time.monotonic() - started, peak_kb / 1024)
+
+
+def row(what: str, measured: str, target: str = "") -> None:
+    print(f"  {what:34}{measured:42}{target and f'target: {target}'}".rstrip(), flush=True)

@@ -7,8 +7,8 @@ import time
 from itertools import count
 from pathlib import Path
 
-from benchmarks.cluster import Rig, client_of, files_of, row, wait_for
-from benchmarks.measuring import Reel, reels
+from benchmarks.measuring import Reel, reels, row
+from benchmarks.rig import Rig, client_of, files_of, wait_for
 from castlist.app.stages import queues
 from castlist.gateway.bodies import Submission
 from castlist.gateway.cancelling import Cancellation

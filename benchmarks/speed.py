@@ -7,9 +7,10 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.cluster import Rig, through_gateway
+from benchmarks.cluster import through_gateway
 from benchmarks.inputs import INPUTS
 from benchmarks.measuring import MODELS, Cost, Reel, decode_seconds, reels, timed
+from benchmarks.rig import Rig
 from castlist_core.models.catalogue import SFACE, YUNET
 from castlist_core.models.folding import fold_weights
 from deploy.native.servers import Kafka, Minio

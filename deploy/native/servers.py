@@ -146,6 +146,8 @@ class Minio(Server):
         super().__init__(folder)
         self.access_key, self.secret_key = secrets.token_hex(8), secrets.token_hex(20)
         self._certificates = certificates.resolve() if certificates else self.folder / "no-certificates"
+        self.variables: dict[str, str] = {}
+        """More of MinIO's own, for its next start."""
         self._users: set[str] = set()
         self._authority: Path | None = None
         if certificates:
@@ -184,6 +186,7 @@ class Minio(Server):
             "MINIO_ROOT_PASSWORD": self.secret_key,
             "MINIO_BROWSER": "off",
             "MINIO_UPDATE": "off",
+            **self.variables,
         }
         command: list[str | Path] = [programs.minio(), "server", *options, self.folder / "data"]
         return Daemon(command, environment, self.folder / "minio.log")
