@@ -5,6 +5,7 @@ one makes castlist analyse a video again. Thresholds that act on stored work liv
 service.
 """
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -118,6 +119,10 @@ class TrackerSettings(CropSettings):
     """The same while a small face is in view, which shows that the shot is wide."""
     close_up: float = 0.2
     """Behind a face this large, anyone small is out of focus, so there is no fine pass."""
+    large_face: float = 0.08
+    """While every face in view is this large, a quick pass finds them again."""
+    quick_in_a_row: int = 2
+    """A usual pass follows so many quick ones, and finds any smaller newcomer."""
     start_score: float = 0.6
     """The detector's score that starts a track."""
     follow_score: float = 0.4
@@ -140,13 +145,17 @@ class ViewSettings:
     """A track is described by its best view in each stretch of this length."""
     min_views: int
     max_views: int
+    min_share: float = 0.0
+    """Of the best view's quality. A poorer one has next to no weight in the track's mean."""
+    enough: float = math.inf
+    """Views are taken, best first, until their qualities add up to this."""
 
 
 @dataclass(frozen=True)
 class DescriptorSettings:
     lock: float = 0.5
     """The mesh's presence probability above which its points are trusted."""
-    sface: ViewSettings = ViewSettings(0.8, 2, 5)
+    sface: ViewSettings = ViewSettings(0.8, 2, 5, min_share=0.5, enough=1.5)
     """More views add cost and no accuracy."""
     parts: ViewSettings = ViewSettings(0.3, 2, 10)
     """These cost little, and each depends much on pose."""

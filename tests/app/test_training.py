@@ -35,7 +35,7 @@ def write_photograph(path, points=POINTS):
 
 
 def detecting(*boxes):
-    return SimpleNamespace(detect=lambda *_, fine: [SimpleNamespace(box=np.array(box)) for box in boxes])
+    return SimpleNamespace(detect=lambda *_: [SimpleNamespace(box=np.array(box)) for box in boxes])
 
 
 @pytest.fixture

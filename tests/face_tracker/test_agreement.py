@@ -34,7 +34,7 @@ def test_a_moving_face_is_one_track_across_missed_frames_and_a_brief_one_is_drop
     class Detector:
         frame = 0
 
-        def detect(self, picture, min_score, *, fine):
+        def detect(self, picture, min_score, kind):
             boxes = [] if 8 <= self.frame < 14 else [(20 + 4 * self.frame, 50, 60, 60)]
             boxes += [(300, 150, 60, 60)] * (self.frame < 9)
             return [Detection(np.array(box, float), np.zeros((5, 2)), 0.9) for box in boxes]

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import av
 import numpy as np
 import pytest
 
-from castlist.face_tracker.detection import Detection
+from castlist.face_tracker.detection import Detection, Pass
 from castlist.face_tracker.following import follow_faces
+from castlist.face_tracker.schedule import Schedule
 from castlist_core.media.picture import Picture
 from castlist_core.records.footage import Display
 from castlist_core.settings import TrackerSettings
@@ -20,7 +23,7 @@ class Scripted:
     def __init__(self, sees):
         self.sees, self.look = sees, 0
 
-    def detect(self, picture, min_score, *, fine):
+    def detect(self, picture, min_score, kind):
         return [
             Detection(np.array(box, float), np.zeros((5, 2)), score) for *box, score in self.sees(self.look)
         ]
@@ -81,3 +84,13 @@ def test_a_still_shot_gets_half_the_detections_of_a_moving_one():
 def test_a_face_is_followed_at_one_frame_a_second():
     (face,) = followed(lambda look: [(50, 100)], lambda look: [(50, 100, 60, 60, 0.9)], looks=8, rate=1)
     assert len(face.looks) == 8
+
+
+@pytest.mark.parametrize(("side", "quick"), [(60, [False, True, True, False, True, True]), (40, [False] * 6)])
+def test_only_large_faces_are_followed_by_quick_passes_and_never_for_long(side, quick):
+    schedule = Schedule(replace(TrackerSettings(), fine_every=1000), Scripted.small_face)
+
+    kinds = [schedule.take(look, None, [side / 640, 0.15], steady=True) for look in range(6)]
+
+    assert [kind is Pass.QUICK for kind in kinds] == quick
+    assert schedule.take(6, None, [side / 640], steady=False) is Pass.USUAL

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from castlist.face_tracker.crops import backdrop, face_crop, torso_crop
-from castlist.face_tracker.detection import FaceDetector
+from castlist.face_tracker.detection import FaceDetector, Pass
 from castlist.face_tracker.looks import Followed, Look
 from castlist.face_tracker.point_tracks import PointTracks
 from castlist_core.media.picture import Picture
@@ -38,7 +38,7 @@ def cluster_faces(
     for frame, (time, picture) in enumerate(pictures):
         times.append(time)
         points.advance(picture)
-        for found in detector.detect(picture, settings.min_score, fine=False):
+        for found in detector.detect(picture, settings.min_score, Pass.USUAL):
             wanted = described or frame % _THUMBNAIL_EVERY == 0
             crop = face_crop(picture, found.box, settings, colour=True) if wanted else b""
             torso = (torso_crop(picture, found.box) if described else None) or b""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from castlist.face_tracker.detection import Detection, strongest
+from castlist.face_tracker.detection import Detection, Pass, strongest
 from castlist_core.media.picture import Picture
 from castlist_core.models.catalogue import BLAZEFACE
 from castlist_core.models.folder import ModelFolder
@@ -23,10 +23,10 @@ class BlazeFace:
     def __init__(self, models: ModelFolder) -> None:
         self._network = load_network(models, BLAZEFACE, Pictures(1, _SIDE, _SIDE, "NHWC", 127.5, 127.5))
 
-    def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
+    def detect(self, picture: Picture, min_score: float, kind: Pass) -> list[Detection]:
         longer = max(picture.width, picture.height)
         squares = [np.array([(picture.width - longer) / 2, (picture.height - longer) / 2, longer, longer])]
-        if fine:
+        if kind is Pass.FINE:
             side = _TILE * longer
             lefts, tops = (_starts(length, side) for length in (picture.width, picture.height))
             squares += [np.array([left, top, side, side]) for left in lefts for top in tops]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Protocol
 
 from castlist_core.media.boxes import shared_area
@@ -20,12 +21,21 @@ class Detection:
     score: float
 
 
+class Pass(Enum):
+    """How closely a detector looks."""
+
+    QUICK = auto()
+    """For under half the cost, it finds only faces of about twice the usual size."""
+    USUAL = auto()
+    FINE = auto()
+    """For several times the cost, it finds faces of about half that size."""
+
+
 class FaceDetector(Protocol):
     small_face: float
-    """Of the picture's longer side. A coarse pass may well miss a face under this."""
+    """Of the picture's longer side. The usual pass may well miss a face under this."""
 
-    def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
-        """A fine pass finds faces of about half the size, for several times the cost."""
+    def detect(self, picture: Picture, min_score: float, kind: Pass) -> list[Detection]: ...
 
 
 def strongest(detections: Sequence[Detection]) -> list[Detection]:

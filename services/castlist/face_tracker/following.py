@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from castlist.face_tracker.crops import backdrop, face_crop, torso_crop
-from castlist.face_tracker.detection import Detection, FaceDetector
+from castlist.face_tracker.detection import Detection, FaceDetector, Pass
 from castlist.face_tracker.klt import Points
 from castlist.face_tracker.looks import Followed, Look
 from castlist.face_tracker.schedule import Schedule
@@ -50,12 +50,13 @@ def follow_faces(
                 _carry(face, before, picture)
         links: dict[int, Detection] = {}
         view = backdrop(picture)
-        if schedule.is_due(time, view, steady=not any(face.lost or face.missed for face in active)):
-            fine = schedule.take(time, view, [_size(face, picture) for face in active])
-            detections = detector.detect(picture, settings.follow_score, fine=fine)
+        steady = not any(face.lost or face.missed for face in active)
+        if schedule.is_due(time, view, steady=steady):
+            kind = schedule.take(time, view, [_size(face, picture) for face in active], steady=steady)
+            detections = detector.detect(picture, settings.follow_score, kind)
             links = _link(active, detections, settings)
             for index, face in enumerate(active):
-                if index not in links and (fine or _size(face, picture) >= detector.small_face):
+                if index not in links and (kind is Pass.FINE or _size(face, picture) >= detector.small_face):
                     face.missed = True
             for detection in detections:
                 if detection.score >= settings.start_score and detection not in links.values():

@@ -1,10 +1,11 @@
-"""At which looks of a shot the detector runs, and at which of those it makes a fine pass."""
+"""At which looks of a shot the detector runs, and how closely it looks."""
 
 import math
 from collections.abc import Sequence
 
 import cv2
 
+from castlist.face_tracker.detection import Pass
 from castlist_core.records.arrays import Image
 from castlist_core.settings import TrackerSettings
 
@@ -16,6 +17,7 @@ class Schedule:
         self._since_detection = self._since_fine = math.inf
         self._detected: Image | None = None
         self._detected_at = 0.0
+        self._quick_in_a_row = 0
 
     def is_due(self, time: float, backdrop: Image, *, steady: bool) -> bool:
         """Call it once for each look."""
@@ -28,14 +30,17 @@ class Schedule:
             self._settings.detect_every_still if still else self._settings.detect_every
         )
 
-    def take(self, time: float, backdrop: Image, sizes: Sequence[float]) -> bool:
-        """Note a detection, and say whether it is a fine one. `sizes` are those of the faces in view."""
+    def take(self, time: float, backdrop: Image, sizes: Sequence[float], *, steady: bool) -> Pass:
+        """Note a detection, and say how closely it is to look. `sizes` are those of the faces in view."""
         settings = self._settings
         self._since_detection, self._detected, self._detected_at = 0, backdrop, time
-        if max(sizes, default=0) > settings.close_up:
-            return False
-        wide = min(sizes, default=1) < self._small_face
-        fine = self._since_fine >= (settings.fine_every_wide if wide else settings.fine_every)
-        if fine:
-            self._since_fine = 0
-        return fine
+        smallest = min(sizes, default=0)
+        every = settings.fine_every_wide if 0 < smallest < self._small_face else settings.fine_every
+        if self._since_fine >= every and max(sizes, default=0) <= settings.close_up:
+            self._since_fine = self._quick_in_a_row = 0
+            return Pass.FINE
+        if steady and smallest >= settings.large_face and self._quick_in_a_row < settings.quick_in_a_row:
+            self._quick_in_a_row += 1
+            return Pass.QUICK
+        self._quick_in_a_row = 0
+        return Pass.USUAL

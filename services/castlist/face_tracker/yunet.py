@@ -5,13 +5,13 @@ import math
 import cv2
 import numpy as np
 
-from castlist.face_tracker.detection import Detection, strongest
+from castlist.face_tracker.detection import Detection, Pass, strongest
 from castlist_core.media.picture import Picture, even
 from castlist_core.models.catalogue import YUNET
 from castlist_core.models.folder import ModelFolder
 from castlist_core.models.network import Pictures, load_network
 
-_SIDE, _FINE_SIDE = 640, 1120
+_SIDES = {Pass.QUICK: 384, Pass.USUAL: 640, Pass.FINE: 1120}
 _STRIDES = (8, 16, 32)
 
 
@@ -21,8 +21,8 @@ class YuNet:
     def __init__(self, models: ModelFolder) -> None:
         self._models = models
 
-    def detect(self, picture: Picture, min_score: float, *, fine: bool) -> list[Detection]:
-        scale = (_FINE_SIDE if fine else _SIDE) / max(picture.width, picture.height)
+    def detect(self, picture: Picture, min_score: float, kind: Pass) -> list[Detection]:
+        scale = _SIDES[kind] / max(picture.width, picture.height)
         width, height = even(picture.width * scale), even(picture.height * scale)
         padded = cv2.copyMakeBorder(
             picture.whole(width, height), 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT

@@ -1,5 +1,6 @@
 """Choosing the looks by which a track is recognised."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,12 +35,17 @@ def best_views(track: Track, crops: TrackCrops, landmarks: Floats, settings: Vie
     quality = np.where(track.scores > 0, worth * size, -1)
     wanted = (track.times[-1] - track.times[0]) / settings.seconds_per_view
     count = min(int(np.clip(round(wanted), settings.min_views, settings.max_views)), len(quality))
-    looks = (int(part[quality[part].argmax()]) for part in np.array_split(np.arange(len(quality)), count))
-    return [
-        View(look, points[look], landmarks[look], float(quality[look]))
-        for look in looks
-        if quality[look] >= 0
-    ]
+    stretches = np.array_split(np.arange(len(quality)), count)
+    looks = _worth_describing([int(part[quality[part].argmax()]) for part in stretches], quality, settings)
+    return [View(look, points[look], landmarks[look], float(quality[look])) for look in sorted(looks)]
+
+
+def _worth_describing(looks: Sequence[int], quality: Floats, settings: ViewSettings) -> Iterator[int]:
+    total = 0.0
+    for look in sorted(looks, key=lambda look: -quality[look]):
+        if total < settings.enough and quality[look] >= settings.min_share * quality.max():
+            total += quality[look]
+            yield look
 
 
 def _frontality(points: Floats) -> Floats:

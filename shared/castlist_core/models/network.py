@@ -10,13 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from castlist_core.models.catalogue import ModelFile
+from castlist_core.models.catalogue import YUNET, ModelFile
 from castlist_core.models.folder import ModelFolder, cache_folder
 from castlist_core.records.arrays import Floats, Image
 
 # OpenVINO's converter reports its own import over the network. The runtime does without it.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 import openvino as ov  # noqa: E402
+
+_REWRITES = 2  # raise it with any change to how a model is read, so that compiled ones are not reused
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def load_network(
         "ENABLE_CPU_PINNING": False,
         "INFERENCE_PRECISION_HINT": "bf16" if half else "f32",
     }
-    made_of = (file.sha256, pictures, options, ov.__version__, core.get_property("CPU", "FULL_DEVICE_NAME"))
+    processor = core.get_property("CPU", "FULL_DEVICE_NAME")
+    made_of = (file.sha256, _REWRITES, pictures, options, ov.__version__, processor)
     cached = cache_folder() / "networks" / hashlib.sha256(repr(made_of).encode()).hexdigest()
     with suppress(OSError, RuntimeError):  # it is absent or damaged
         return Network(core.import_model(cached.read_bytes(), "CPU", options))
@@ -75,8 +78,10 @@ def _read(file: ModelFile, path: Path) -> Any:
     if not file.block_quantised:
         return _core().read_model(path)
     from castlist_core.models.folding import fold_weights
+    from castlist_core.models.heads import join_heads
 
-    return _core().read_model(fold_weights(path))
+    folded = fold_weights(path)
+    return _core().read_model(join_heads(folded) if file == YUNET else folded)
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from castlist.app.files import read_start
 from castlist.app.training.faces import Face, between_eyes
 from castlist.app.training.pts import MAX_PTS_BYTES, read_pts
 from castlist.face_tracker.crops import face_crop
-from castlist.face_tracker.detection import FaceDetector
+from castlist.face_tracker.detection import FaceDetector, Pass
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.media.boxes import overlap, square_around
@@ -85,8 +85,8 @@ def _box_of(points: Floats, picture: Picture, detector: FaceDetector) -> Floats:
     """The detector's box for the face, or where it misses the face, the box that it would likely give."""
     low, size = points.min(axis=0), np.ptp(points, axis=0)
     implied = square_around(np.concatenate([low - [0, _BOX_RISE * size.max()], size]), _BOX_SIDE)
-    for fine in (False, True):
-        for detection in detector.detect(picture, PICTURE.tracker.start_score, fine=fine):
+    for kind in (Pass.USUAL, Pass.FINE):
+        for detection in detector.detect(picture, PICTURE.tracker.start_score, kind):
             if overlap(implied, square_around(detection.box, 1)) >= _SAME_FACE:
                 return detection.box
     return implied

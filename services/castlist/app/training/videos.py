@@ -9,7 +9,7 @@ import numpy as np
 
 from castlist.app.training.faces import MAX_FACES, Face
 from castlist.face_tracker.crops import face_crop
-from castlist.face_tracker.detection import FaceDetector
+from castlist.face_tracker.detection import FaceDetector, Pass
 from castlist.landmark_descriptor.mesh import FaceMesh
 from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.scan import Scanner
@@ -28,7 +28,7 @@ def faces_in_video(video: Path, detector: FaceDetector, models: ModelFolder) -> 
     """Each with its time in seconds."""
     mesh = FaceMesh(models, PICTURE.tracker.crop_margin, PICTURE.descriptor.lock)
     for time, picture in _sampled(video, models):
-        for detection in detector.detect(picture, PICTURE.tracker.keep_score, fine=False):
+        for detection in detector.detect(picture, PICTURE.tracker.keep_score, Pass.USUAL):
             crop = rgb_of(face_crop(picture, detection.box, PICTURE.tracker, colour=True))
             if not np.isnan(points := mesh.landmarks(crop)).any():
                 yield time, Face(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), points)
