@@ -77,9 +77,10 @@ def test_a_track_carries_the_lines_it_spoke_or_the_track_it_matches():
 def test_two_candidates_for_one_line_are_both_left_unnamed_with_it_as_runner_up():
     episode = conversation()
     episode.shot("one", "other", line="Courier")
-    for answer in episode.answers()[-2:]:
-        assert answer.name is None
-        assert answer.runners_up[0] == ("Courier", pytest.approx(0.5, abs=0.05))
+    pair = episode.answers()[-2:]
+    assert [(answer.name, answer.runners_up[0][0]) for answer in pair] == [(None, "Courier")] * 2
+    chances = [answer.runners_up[0][1] for answer in pair]
+    assert (sum(chances), max(chances)) == pytest.approx((1, 0.5), abs=0.05)
 
 
 def test_an_unknown_person_is_one_group_across_shots():

@@ -112,7 +112,7 @@ class NamingSettings:
     spread: SpreadSettings = SpreadSettings()
     sure_match: float = 4.0
     """The lead in face evidence at which a track joins a group whatever else is known."""
-    newcomer: float = -1.2
+    newcomer: float = -2.1
     """A track's prior log odds of being someone who has not been seen, against someone who has."""
     habit: float = 0.7
     """How closely the prior for someone who has been seen follows their share of the screen, as a power."""
@@ -124,9 +124,9 @@ class NamingSettings:
     """The weight of a face's being small or unclear, against its being someone who has been seen."""
     lead_height: float = 0.12
     """Of the picture. Faces that are never this large are less likely to have lines."""
-    join: float = 0.8
+    join: float = 0.7
     """The probability at which a group is merged into another."""
-    answer: float = 0.6
+    answer: float = 0.55
     """The probability that a name needs. Above a half, since a wrong name is worse than none."""
 
 
@@ -183,7 +183,6 @@ NAMING = {
         newcomer=-3.0,
         speaking_part=3.0,
         habit=0.5,
-        join=0.7,
         answer=0.65,
     ),
 }
