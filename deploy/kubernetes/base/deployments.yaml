@@ -30,7 +30,7 @@ spec:
       containers:
         - name: castlist
           args: [serve, text-aligner]
-          resources: { requests: { cpu: 100m, memory: 320Mi }, limits: { memory: 1Gi } }
+          resources: { requests: { cpu: 100m, memory: 384Mi }, limits: { memory: 1Gi } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -56,7 +56,7 @@ spec:
       containers:
         - name: castlist
           args: [serve, face-tracker]
-          resources: { requests: { cpu: "1", memory: 768Mi }, limits: { memory: 2Gi } }
+          resources: { requests: { cpu: "1", memory: 832Mi }, limits: { memory: 2Gi } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -69,7 +69,7 @@ spec:
       containers:
         - name: castlist
           args: [serve, landmark-descriptor]
-          resources: { requests: { cpu: "1", memory: 896Mi }, limits: { memory: 2Gi } }
+          resources: { requests: { cpu: "1", memory: 640Mi }, limits: { memory: 2Gi } }
 ---
 apiVersion: apps/v1
 kind: Deployment
