@@ -3,7 +3,10 @@ import shutil
 from dataclasses import replace
 
 from benchmarks.batch import kill_and_resume, rows_of, write_archive
+from castlist import open_episode
+from castlist.app.workspace import Workspace
 from castlist_core.store.folder import FolderStore
+from tests.namer.library import Library
 
 
 def test_a_killed_batch_goes_on_past_three_bad_episodes_and_repeats_none(sample, clip, tmp_path):
@@ -43,3 +46,26 @@ def test_an_episode_without_text_learns_from_a_later_one(castlist, sample, model
     assert [row["named_tracks"] for row in rows_of(out)] == [str(len(scripted["tracks"]))] * 2
     work = FolderStore(out / "library").stamps("")
     assert (castlist(command)[0], FolderStore(out / "library").stamps("")) == (0, work)
+
+
+def test_a_copy_of_a_batchs_folder_works_on_its_own_library(tmp_path):
+    out = tmp_path / "out"
+    library = Library(FolderStore(out / "library"))
+    result = library.add("1", library.episode(Ann="ann"))
+    workspace = Workspace(out / "Harbour/1", library.store, result)
+    workspace.link(tmp_path / "gone.mp4", out / "library")
+    workspace.refresh()
+    copy = shutil.copytree(out, tmp_path / "a copy")
+
+    open_episode(copy / "Harbour/1").correct("rename", character="Ann", name="Di")
+
+    assert [list(open_episode(root / "Harbour/1").result.character_ids) for root in (out, copy)] == [
+        ["Ann"],
+        ["Di"],
+    ]
+    assert [json.loads((root / "Harbour/1/names.json").read_text())["revision"] for root in (out, copy)] == [
+        1,
+        2,
+    ]
+    alone = (out / "Harbour/1").rename(tmp_path / "alone")
+    assert open_episode(alone).result.revision == 1

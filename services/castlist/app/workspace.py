@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
-from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from pydantic import ValidationError
 
@@ -34,12 +34,15 @@ class Source(Record):
     version: Literal[1] = 1
     video: str | None = None
     library: str | None = None
+    library_from_here: str | None = None
+    """A relative reference, which holds when the two are moved or copied together."""
 
 
 class _Folder(Stored):
     """In a library: an output folder that shows the episode."""
 
     path: bytes
+    path_from_here: bytes | None = None
 
 
 @dataclass(frozen=True)
@@ -65,11 +68,14 @@ class Workspace:
     @classmethod
     def all_in(cls, library: Store, episode: Episode) -> list[Self]:
         """The folders that still show an episode of a library."""
-        folders = []
-        for key in library.keys(EpisodeKeys.of(episode).folders):
-            out = Path(os.fsdecode(library.read(key, _Folder).path))
+        if not isinstance(library, FolderStore):
+            return []
+        root, folders = library.root.resolve(), []
+        noted = [library.read(key, _Folder) for key in library.keys(EpisodeKeys.of(episode).folders)]
+        paths = (path for folder in noted for path in (folder.path, folder.path_from_here) if path)
+        for out in sorted({(root / os.fsdecode(path)).resolve() for path in paths}):
             with suppress(RefusedInput):  # it has been moved or deleted
-                if episode_in(out).path == episode.path:
+                if episode_in(out).path == episode.path and store_folder(out).resolve() == root:
                     folders.append(cls(out, library, episode))
         return folders
 
@@ -82,13 +88,15 @@ class Workspace:
 
     def link(self, video: Path, library: Path | None) -> None:
         """Note where the video and the store are, and in a library where the folder is."""
-        source = Source(
-            video=video.resolve().as_uri(), library=library.resolve().as_uri() if library else None
-        )
-        write_whole(self.out / SOURCE_FILE, source.model_dump_json().encode())
+        source, out = Source(video=video.resolve().as_uri()), self.out.resolve()
         if library:
-            path = os.fsencode(self.out.resolve())
-            self.store.write(EpisodeKeys.of(self.episode).folders + digest(path), _Folder(path=path))
+            root = library.resolve()
+            source = Source(
+                video=source.video, library=root.as_uri(), library_from_here=quote(_way(out, root))
+            )
+            folder = _Folder(path=os.fsencode(out), path_from_here=_way(root, out))
+            self.store.write(EpisodeKeys.of(self.episode).folders + digest(folder.path), folder)
+        write_whole(out / SOURCE_FILE, source.model_dump_json().encode())
 
     def refresh(self) -> Result:
         """Write the result that stands, and its report."""
@@ -104,8 +112,12 @@ def episode_in(out: Path) -> Episode:
 
 
 def store_folder(out: Path) -> Path:
-    library = _source(out).library
-    return _path(library) if library else out / STORE_FOLDER
+    source = _source(out)
+    if source.library_from_here:
+        beside = (out / _path(source.library_from_here)).resolve()
+        if (beside / EpisodeKeys.of(episode_in(out)).prefix).is_dir():
+            return beside
+    return _path(source.library) if source.library else out / STORE_FOLDER
 
 
 def _source(out: Path) -> Source:
@@ -122,6 +134,10 @@ def _read(path: Path, kind: type[R]) -> R:
 
 def _path(uri: str) -> Path:
     return Path(os.fsdecode(unquote_to_bytes(urlsplit(uri).path)))
+
+
+def _way(start: Path, end: Path) -> bytes:
+    return os.fsencode(os.path.relpath(end, start))
 
 
 def _is_unchanged(video: Path, run: Run) -> bool:
