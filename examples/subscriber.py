@@ -1,6 +1,8 @@
-"""Keep a SQLite search table right from the `names` topic: subscriber.py KAFKA_ADDRESS DATABASE"""
+"""Keep a SQLite search table right from the `names` topic."""
 
+import argparse
 import atexit
+import random
 import signal
 import sqlite3
 import sys
@@ -8,12 +10,17 @@ import sys
 import msgpack
 from kafka import KafkaConsumer
 
-address, path = sys.argv[1:]
-database = sqlite3.connect(path)
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("kafka", help="a broker's address")
+parser.add_argument("database")
+arguments = parser.parse_args()
+database = sqlite3.connect(arguments.database)
+if not (own := database.execute("PRAGMA user_version").fetchone()[0]):  # a new file needs the whole topic
+    database.execute(f"PRAGMA user_version = {(own := random.randrange(1, 2**31))}")
 database.execute("CREATE TABLE IF NOT EXISTS seen (key PRIMARY KEY, episode, name, start, end, lines)")
 database.execute("CREATE INDEX IF NOT EXISTS by_episode ON seen (episode)")
-options = {"group_id": f"search-{path}", "auto_offset_reset": "earliest", "enable_auto_commit": False}
-consumer = KafkaConsumer("castlist.names", bootstrap_servers=address, **options)
+options = {"group_id": f"search-{own}", "auto_offset_reset": "earliest", "enable_auto_commit": False}
+consumer = KafkaConsumer("castlist.names", bootstrap_servers=arguments.kafka, **options)
 atexit.register(consumer.close)  # leaves the group, or the next start would wait for this session to end
 signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 

@@ -61,14 +61,16 @@ def _run(scale: Mapping[Service, int]) -> None:
         services = stack.enter_context(Services(settings | access, _LOGS))
         replicas = [services.start(service) for service in Service for _ in range(scale.get(service, 1))]
         services.wait_ready()
+        models = {name: settings[name] for name in ("CASTLIST_MODELS", "CASTLIST_PACK")}
         _VARIABLES.unlink(missing_ok=True)
-        write_variables(_VARIABLES, access | {"CASTLIST_GATEWAY": services.gateway_url})
+        write_variables(_VARIABLES, access | models | {"CASTLIST_GATEWAY": services.gateway_url})
         stack.callback(_VARIABLES.unlink, missing_ok=True)
         print(
             f"Gateway  {services.gateway_url}\n"
             f"Kafka    {kafka.address}\n"
             f"MinIO    http://{minio.address}\n"
-            f"Logs     {_LOGS}\n\n"
+            + "".join(f"Metrics  {replica.url}/metrics  {replica.log.stem}\n" for replica in replicas)
+            + f"Logs     {_LOGS}\n\n"
             f"For the addresses and secrets, run in another shell:  . {_VARIABLES}\n"
             "Ctrl-C stops everything.",
             flush=True,

@@ -38,12 +38,17 @@ def test_an_episode_without_text_learns_from_a_later_one(castlist, sample, model
         shutil.copy(file, tmp_path / f"archive/1x02{file.suffix}")
     command = f"name archive --series Harbour --out archive/out --workers 1 --models {models}"
 
-    assert castlist(command)[0] == 0
+    status, output = castlist(command)
 
     out = tmp_path / "archive/out"
     silent, scripted = (json.loads(path.read_text()) for path in sorted(out.glob("Harbour/*/names.json")))
     assert {track["name"] for track in silent["tracks"]} == {seen.name for seen in sample.appearances}
     assert [row["named_tracks"] for row in rows_of(out)] == [str(len(scripted["tracks"]))] * 2
+    assert (status, output.count(f"{len(scripted['tracks'])} of {len(scripted['tracks'])} tracks named")) == (
+        0,
+        2,
+    )
+    assert "give one's folder, such as archive/out/Harbour/" in castlist("erase archive/out --yes")[1]
     work = FolderStore(out / "library").stamps("")
     assert (castlist(command)[0], FolderStore(out / "library").stamps("")) == (0, work)
 

@@ -40,6 +40,7 @@ def files_of(item):
         ("videos/Harbour_S01_EP02.mov", "subtitles/Harbour_S01_EP02.txt", "scripts/Harbour_S01_EP02.txt"),
         ("Harbour S01E01E02.mkv", "Harbour S01E01-E02.srt", "1x01-02.txt"),
         ("[Group] Harbour - 02 [720p].mkv", "Harbour - 02.ass", "ep02.txt"),
+        ("Harbour 1x02.mp4", "Harbour.102.srt", "HL_102_shooting_script_FINAL.txt"),
         ("Пилот.mp4", "пилот.rus.srt", "Пилот.txt"),
     ],
 )
@@ -56,6 +57,7 @@ def test_files_are_paired_as_archives_name_them(plan, video, subtitles, script):
         (["Season 1/ep 1.mp4"], "Season 2/ep 1.srt"),
         (["12 Tall Ships.mp4"], "12 Small Boats.srt"),
         (["Harbour/pilot.mp4", "Ward/finale.mp4"], "Ward/pilot.srt"),
+        (["S02E02.mp4", "S19E02.mp4"], "Harbour 102 (1902).srt"),
         (["S01E01E02.mp4"], "S01E01.srt"),
         (["Harbour S01E02.mp4", "Harbour S01E03.mp4"], "Subs/2_English.srt"),
     ],

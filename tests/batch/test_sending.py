@@ -8,7 +8,9 @@ import pytest
 from benchmarks.batch import rows_of
 from castlist.app.client import GatewayClient
 from castlist.gateway.bodies import Accepted
+from castlist_core.keys import INPUTS, EpisodeKeys
 from castlist_core.settings import Priority
+from castlist_core.store.erasure import erase_episode
 from tests.gateway.conftest import port, serving  # noqa: F401
 from tests.gateway.runs import TOKEN, fail, finish
 from tests.gateway.test_commands import Services
@@ -63,6 +65,22 @@ def test_a_second_command_sends_only_what_failed_or_changed(castlist, runs, arch
     (archive / "1x01.srt").write_text("corrected subtitles")
     castlist(command)
     assert ([(run.episode, run.revision) for run in runs[4:]], hashing.call_count) == ([("S01E01", 2)], 5)
+
+
+def test_an_erased_episode_loses_its_saved_results_and_is_not_sent_again(
+    castlist, runs, store, archive, tmp_path
+):
+    for name in "1x02.mp4", "1x03.mp4", "1x04.mp4":
+        (archive / name).unlink()
+    command, saved = "submit archive --series Harbour --out out", tmp_path / "out/Harbour/S01E01"
+    assert (castlist(command)[0], len(list(saved.iterdir()))) == (0, 2)
+    erase_episode(store, EpisodeKeys.of(runs[0]))
+    store.delete(store.keys(INPUTS))
+
+    assert castlist(command)[0] == 0
+
+    assert [row["status"] for row in rows_of(tmp_path / "out")] == ["erased"]
+    assert (list(saved.iterdir()), store.keys(INPUTS)) == ([], [])
 
 
 def test_a_wrong_token_ends_the_batch_and_refuses_no_episode(castlist, runs, tmp_path, monkeypatch):

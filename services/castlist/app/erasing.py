@@ -7,12 +7,11 @@ from typing import Self
 from castlist.app.options import refusing_options
 from castlist.app.revisions import library_or_deployment
 from castlist.app.workspace import (
-    REPORT_FILE,
     RESULT_FILE,
-    SOURCE_FILE,
     STORE_FOLDER,
     Workspace,
     episode_in,
+    remove_results,
     store_folder,
 )
 from castlist.gateway.erasing import Erasure, ErasureReport, Scope, erase
@@ -73,11 +72,7 @@ class EraseJob:
                 Workspace(out, store, episode).refresh()
             return
         for out in shown:
-            try:
-                for name in (REPORT_FILE, RESULT_FILE, SOURCE_FILE):
-                    (out / name).unlink(missing_ok=True)
-            except OSError as error:
-                raise RefusedInput(str(out), f"its files cannot be deleted ({error.strerror})") from error
+            remove_results(out)
         store.delete(store.keys(EpisodeKeys.of(episode).folders))
 
 

@@ -62,7 +62,10 @@ def rename_series(store: Store, series: str, announce: Announce) -> Iterator[tup
     episodes = episodes_of(store, series)
     runs = [run for keys in episodes if (run := newest_named(store, keys))]
     if not runs:
-        raise RefusedInput("--series", f"no episode of {series!r} has a result here")
+        raise RefusedInput(
+            "--series",
+            f"no episode of {series!r} has a result here; a batch keeps its library in OUT/library",
+        )
     remembered = Shares.read(store, series).standing
     for run in runs:
         if run.episode not in remembered:

@@ -1,8 +1,10 @@
 """An episode's output folder, and the store behind it: its own, or a library that episodes share."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Literal, Self
 from urllib.parse import quote, unquote_to_bytes, urlsplit
@@ -107,17 +109,38 @@ class Workspace:
         return result
 
 
+def remove_results(out: Path) -> None:
+    """Of an erased episode. They hold names and thumbnails."""
+    try:
+        for name in (REPORT_FILE, RESULT_FILE, SOURCE_FILE):
+            (out / name).unlink(missing_ok=True)
+    except OSError as error:
+        raise RefusedInput(str(out), f"its results cannot be deleted ({error.strerror})") from error
+
+
 def episode_in(out: Path) -> Episode:
+    if not (out / RESULT_FILE).exists() and (inner := next(_results_below(out), None)):
+        raise RefusedInput(str(out), f"it holds several episodes; give one's folder, such as {inner.parent}")
     return _read(out / RESULT_FILE, Episode)
 
 
 def store_folder(out: Path) -> Path:
     source = _source(out)
+    if source == Source() and not (out / STORE_FOLDER).exists():
+        raise RefusedInput(
+            str(out),
+            "it has no stored work. If the services named it, use the gateway's /review or /v1/export, "
+            "or `castlist erase --episode`",
+        )
     if source.library_from_here:
         beside = (out / _path(source.library_from_here)).resolve()
         if (beside / EpisodeKeys.of(episode_in(out)).prefix).is_dir():
             return beside
     return _path(source.library) if source.library else out / STORE_FOLDER
+
+
+def _results_below(batch: Path) -> Iterator[Path]:
+    return chain(batch.glob(f"*/{RESULT_FILE}"), batch.glob(f"*/*/{RESULT_FILE}"))
 
 
 def _source(out: Path) -> Source:

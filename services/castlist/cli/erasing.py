@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from castlist.cli import options
+from castlist.cli.statuses import PARTIAL
 
 if TYPE_CHECKING:
     from castlist.app.erasing import EraseJob
@@ -47,6 +48,7 @@ def erase(
         typer.echo("Repeat the command to see whether it has finished.")
     for key in report.inputs:
         typer.echo(f"Still in the store, and yours to delete: {printable(key)}")
+    raise typer.Exit(PARTIAL if report.pending else 0)
 
 
 def _described(job: "EraseJob") -> str:

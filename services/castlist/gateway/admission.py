@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import INPUTS, SOURCE, EpisodeKeys, digest, is_plain
+from castlist_core.languages import language_code
 from castlist_core.methods import RECIPES
 from castlist_core.models.catalogue import PACKS
 from castlist_core.records.base import pack
@@ -90,7 +91,10 @@ def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inpu
         from castlist_core.records.finders import read_finder  # here, since it loads numpy
 
         read_finder(landmarks.name, store.get(landmarks.key), submitted.method)
-    picture = (video.identity, submitted.language, PICTURE, recipe, landmarks and landmarks.identity, models)
+    language = language_code(
+        submitted.language
+    )  # it only chooses the sound, so `en` and `eng` share the work
+    picture = (video.identity, language, PICTURE, recipe, landmarks and landmarks.identity, models)
     return Inputs(
         video=video,
         subtitles=kept(submitted.subtitles),

@@ -37,7 +37,8 @@ def assemble(
     missing = merged([*scan.damaged, *lost])
     notes = [*run.inputs.notes, *text.notes]
     if not any(turn.speakers for turn in text.turns) and not any(track.name for track in tracks):
-        notes.append("No face is named, because no script or subtitles say who speaks.")
+        unremembered = ", and the series remembers none of them" if run.series else ""
+        notes.append(f"No face is named, because no script or subtitles say who speaks{unremembered}.")
     elif run.inputs.method is Method.MARTER and len(text.scenes) < 2:
         notes.append(
             "The method of Marter et al. tells characters apart by a script's scenes, and needs several."

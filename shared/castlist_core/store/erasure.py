@@ -15,6 +15,7 @@ from castlist_core.records.runs import Episode, Run
 from castlist_core.store import Store
 from castlist_core.store.shares import Shares
 
+_CLOSED = "this episode or its series was erased, and the id stays closed"
 _LAST_REVISION = 2**31  # higher than any run's, so that no late namer's share replaces an erased episode's
 
 
@@ -24,7 +25,12 @@ def is_erased(store: Store, episode: Episode) -> bool:
 
 
 def refusal_of(erased: Episode) -> RefusedInput:
-    return RefusedInput(erased.episode, "this episode or its series was erased, and the id stays closed")
+    return RefusedInput(erased.episode, _CLOSED)
+
+
+def tells_of_erasure(refusal: RefusedInput) -> bool:
+    """It does so also after it has come through the gateway as a sentence."""
+    return refusal.cause.endswith(_CLOSED)
 
 
 def is_series_erased(store: Store, series: str | None) -> bool:

@@ -43,10 +43,12 @@ def test_the_example_subscriber_is_right_after_missing_tombstones(
             return set(connection.execute(query, [episode.path]))
 
     def catch_up():
-        group, partition = f"search-{database}", TopicPartition(topic, lane)
+        partition = TopicPartition(topic, lane)
         end = admin.list_partition_offsets({partition: OffsetSpec.LATEST})[partition].offset
 
         def committed():
+            with closing(sqlite3.connect(database)) as connection:
+                group = f"search-{connection.execute('PRAGMA user_version').fetchone()[0]}"
             offsets = admin.list_group_offsets({group: [partition]})[group]
             return partition in offsets and offsets[partition].offset == end
 
@@ -83,3 +85,7 @@ def test_the_example_subscriber_is_right_after_missing_tombstones(
     catch_up()
     assert in_the_table() == on_the_topic()
     assert cluster.outcome(episode) == fault_free[short_cut]
+
+    database.unlink()
+    catch_up()
+    assert in_the_table() == on_the_topic()

@@ -15,6 +15,7 @@ from castlist_core.records.base import Record, Stored
 from castlist_core.results.clock import clock
 from castlist_core.results.exports.spreadsheet import BYTE_ORDER_MARK, csv_line
 from castlist_core.results.result import Result
+from castlist_core.store.erasure import tells_of_erasure
 from castlist_core.store.folder import FolderStore
 
 LEDGER_FOLDER = ".castlist-batch"
@@ -45,6 +46,7 @@ class Status(StrEnum):
     FAILED = "failed"
     SUPERSEDED = "superseded"
     CANCELLED = "cancelled"
+    ERASED = "erased"
 
     @property
     def has_result(self) -> bool:
@@ -62,10 +64,19 @@ class Standing(Record):
     named_tracks: int | None = None
     notes: tuple[str, ...] = ()
 
+    @property
+    def gist(self) -> tuple[Status, int | None]:
+        """A change in this is worth telling."""
+        return self.status, self.named_tracks
+
     @classmethod
     def of_error(cls, error: CastlistError) -> Self:
-        return cls(
-            status=Status.REFUSED if isinstance(error, RefusedInput) else Status.FAILED, cause=str(error)
+        if not isinstance(error, RefusedInput):
+            return cls(status=Status.FAILED, cause=str(error))
+        return (
+            cls(status=Status.ERASED)
+            if tells_of_erasure(error)
+            else cls(status=Status.REFUSED, cause=str(error))
         )
 
     @classmethod
@@ -135,7 +146,7 @@ class Board:
         return Counter(standing.status for standing in self.standings)
 
     def update(self, standings: Mapping[int, Standing]) -> None:
-        news = [at for at, standing in standings.items() if standing.status is not self.standings[at].status]
+        news = [at for at, standing in standings.items() if standing.gist != self.standings[at].gist]
         for at, standing in standings.items():
             self.standings[at] = standing
             self._lines[at] = self._line(at)

@@ -51,6 +51,7 @@ _NUMBERINGS = [
 ]
 _LEADING_NUMBER = re.compile(r"^(?P<episodes>\d{1,3})\b")
 """Outside a season's folder, `12 Angry Men` is a title."""
+_PRODUCTION_NUMBER = re.compile(r"\b([1-9]|1[0-8])(\d\d)\b")  # not a year
 _SEASON_ALONE = re.compile(rf"(?<![a-z\d]){_SEASON}(?![a-z\d])")
 
 
@@ -128,6 +129,12 @@ def number_of(stem: str, folders: tuple[str, ...]) -> tuple[str, Number]:
             episodes = tuple(map(int, re.findall(r"\d+", found["episodes"])))
             return fold(name[: found.start()]), Number(int(stated) if stated else season, episodes)
     return "", Number(season, ())
+
+
+def production_number_of(stem: str) -> Number | None:
+    """Scripts are often numbered 102 for the second episode of the first season."""
+    found = _PRODUCTION_NUMBER.findall(_spaced(stem))
+    return Number(int(found[0][0]), (int(found[0][1]),)) if len(found) == 1 else None
 
 
 def _spaced(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from castlist.app.batch.archive import Found, find_files
 from castlist.app.batch.entries import Entry, Listing
-from castlist.app.batch.file_names import Reading, Role
+from castlist.app.batch.file_names import Reading, Role, production_number_of
 from castlist.app.request import Request
 from castlist.text_aligner.words import fold
 from castlist_core.errors import RefusedInput
@@ -75,6 +75,8 @@ class _Videos:
             if bare.stem:  # a track's number
                 return _Claim(text, bare, False, ())
         numbered = self._numbered.get(text.number.episodes, []) if text.number.episodes else []
+        if not text.number.episodes and (number := production_number_of(bare.stem)):
+            numbered = [video for video in self._numbered.get(number.episodes, ()) if video.number == number]
         return _Claim(text, bare, False, self._best(text, numbered))
 
     def _best(self, text: Found, candidates: Sequence[Found]) -> list[Found]:

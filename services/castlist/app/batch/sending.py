@@ -3,16 +3,17 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from castlist.app.batch.board import Board, Done, Ledger, Standing, Status
 from castlist.app.client import POLL_SECONDS, GatewayClient, TokenRefused
 from castlist.app.request import InBucket
-from castlist.app.workspace import REPORT_FILE, RESULT_FILE
+from castlist.app.workspace import REPORT_FILE, RESULT_FILE, remove_results
 from castlist.gateway.status import RunStatus
 from castlist_core.errors import RefusedInput
 from castlist_core.settings import Priority
+from castlist_core.store.erasure import tells_of_erasure
 
 _LOOKS_PER_POLL = 8  # a status costs the gateway a dozen listings, so 230 are not asked for each second
 
@@ -56,9 +57,12 @@ class RemoteBatch:
 
     def _still_standing(self, at: int, done: Done) -> RunStatus | None:
         """The earlier command's run, unless asking again may give another answer."""
-        run = None
-        with suppress(RefusedInput):  # the gateway has it no longer
+        try:
             run = self._client.status_of(done.accepted) if done.accepted else None
+        except RefusedInput as refusal:
+            if tells_of_erasure(refusal):
+                raise
+            return None  # the gateway has it no longer
         if not run or (status := _status_of(run)) is Status.RUNNING:
             return run
         # Only the gateway can tell whether a master in a bucket has changed.
@@ -100,6 +104,8 @@ class RemoteBatch:
         except TokenRefused:
             raise
         except RefusedInput as refusal:
+            if self._out and tells_of_erasure(refusal):
+                remove_results(self._out / self._board.items[at].folder)
             self._board.update({at: Standing.of_error(refusal)})
 
 
