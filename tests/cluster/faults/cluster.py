@@ -118,7 +118,7 @@ class Cluster:
         assert {event["revision"] for event in events.values()} == {status.revision}
         return comparable(events, episode)
 
-    def castlist(self, *arguments):
+    def castlist(self, *arguments, statuses=(0,)):
         """Run an operator's command, and return the lines that it prints."""
         command = [sys.executable, "-m", "castlist", *arguments]
         ran = subprocess.run(
@@ -128,7 +128,7 @@ class Cluster:
             text=True,
             timeout=_DEADLINE_SECONDS,
         )
-        assert ran.returncode == 0, ran.stderr
+        assert ran.returncode in statuses, ran.stderr
         return ran.stdout.splitlines()
 
     def _stop_all(self, service):

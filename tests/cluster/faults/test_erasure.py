@@ -1,5 +1,6 @@
 import json
 
+from castlist.cli.statuses import PARTIAL
 from castlist_core.events import Topic
 from castlist_core.keys import ATTEMPTS, EXPIRING, EpisodeKeys, SeriesKeys, series_prefix
 from castlist_core.records.runs import Episode
@@ -31,11 +32,14 @@ def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster
     first_run = [message for topic in INTERNAL for message in cluster.messages(topic, episode)]
     nova, everyone = (likeness(store, run, result_of(store, run), name) for name in ("Nova", None))
 
-    cluster.castlist("erase", own, "--character=Nova", "--yes")
+    cluster.castlist(
+        "erase", own, "--character=Nova", "--yes", statuses=(0, PARTIAL)
+    )  # the namer may be quick
     events = replay()
     assert held(store, nova, everything) == 0 < held(store, everyone, everything)
     assert {event.get("name") for event in events.values()} == {"Marlow", None}
     assert "nova" not in json.dumps([{**event, "lines": ()} for event in events.values()]).lower()
+    assert cluster.castlist("erase", own, "--character=Nova", "--yes")[0].endswith("1 of 1 episodes.")
 
     trap = cluster.trap(Service.FACE_TRACKER, Point.STORING, episode, "/stills/")
     producer.submit(short_cut, episode, language="en")  # which has the picture analysed anew
