@@ -259,6 +259,14 @@ def test_corrected_exemplars_name_all_but_those_who_have_none(named, tmp_path, m
     assert evaluation.score.measures.accuracy < evaluation.corrected.measures.accuracy == 6 / 8
 
 
+def test_a_result_from_the_gateway_is_measured_without_a_store(named, tmp_path):
+    truth = named("everingham")
+    (saved := tmp_path / "saved").mkdir()
+    (tmp_path / "names.json").rename(saved / "names.json")
+    (evaluation,) = evaluate([saved], truth)
+    assert (evaluation.exemplars.count, evaluation.corrected) == (5, None)
+
+
 def test_marters_clusters_are_judged_in_the_scripts_spelling_and_drawn(named, command, tmp_path):
     ran = command(tmp_path, "--truth", named("marter"), "--out", tmp_path / "out", "--json")
     nearest = json.loads(ran.out)["results"][0]["nearest_faces"]

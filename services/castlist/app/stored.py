@@ -29,7 +29,7 @@ class StoredWork:
 def stored_work(out: Path, result_file: str = RESULT_FILE) -> StoredWork:
     """That of the run which wrote the result, however many others the store holds.
 
-    Raises MissingObject or UnreadableRecord.
+    Raises RefusedInput, MissingObject or UnreadableRecord.
     """
     try:
         result = Result.model_validate_json((out / result_file).read_bytes())

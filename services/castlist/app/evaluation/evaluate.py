@@ -15,7 +15,7 @@ from castlist.app.evaluation.reading import Answers, Truth, identity, read
 from castlist.app.files import write_whole
 from castlist.app.stored import StoredWork, stored_work
 from castlist.app.workspace import RESULT_FILE
-from castlist_core.errors import MissingObject, UnreadableRecord
+from castlist_core.errors import MissingObject, RefusedInput, UnreadableRecord
 from castlist_core.records.arrays import Floats
 from castlist_core.settings import Method
 
@@ -78,7 +78,7 @@ def _evaluate(file: Path, label: str, answers: Answers, truth: Truth) -> Evaluat
         return evaluation
     try:
         work = stored_work(file.parent, file.name)
-    except (MissingObject, UnreadableRecord, OSError):
+    except (RefusedInput, MissingObject, UnreadableRecord, OSError):
         lost = "the K nearest and co-occurrence" if answers.method == Method.MARTER else "corrected exemplars"
         note = f"{file.parent / 'store'} does not hold this run's work, so {lost} are left out."
         return replace(evaluation, notes=(*evaluation.notes, note))
