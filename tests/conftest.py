@@ -1,8 +1,10 @@
+import sys
 from pathlib import Path
 
 import pytest
 
 from castlist.app.sample.episode import write_sample
+from castlist.cli.main import main
 from castlist_core.store.folder import FolderStore
 
 pytest.register_assert_rewrite("tests.contract")
@@ -30,6 +32,20 @@ def models():
 def sample(tmp_path_factory):
     """The demo's generated episode, with its truth."""
     return write_sample(tmp_path_factory.mktemp("sample") / "not yet made")
+
+
+@pytest.fixture
+def castlist(monkeypatch, capsys, tmp_path):
+    """Runs a command line in this process, from the test's folder. Gives its status and its output."""
+    monkeypatch.chdir(tmp_path)
+
+    def castlist(arguments):
+        monkeypatch.setattr(sys, "argv", ["castlist", *arguments.split()])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, "".join(capsys.readouterr())
+
+    return castlist
 
 
 @pytest.fixture

@@ -1,22 +1,6 @@
-import sys
-
 import pytest
 
-from castlist.cli.main import main
 from tests.footage import drifting, write_video
-
-
-@pytest.fixture
-def castlist(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def castlist(arguments):
-        monkeypatch.setattr(sys, "argv", ["castlist", *arguments.split()])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, "".join(capsys.readouterr())
-
-    return castlist
 
 
 @pytest.fixture(scope="session")

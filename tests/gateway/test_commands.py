@@ -12,7 +12,6 @@ import pytest
 
 from castlist.app.request import default_episode
 from castlist.app.stages import stages
-from castlist.cli.main import main
 from castlist.gateway.admission import admit
 from castlist_core.bus.local import LocalBus
 from castlist_core.events import read_event
@@ -38,19 +37,11 @@ class Services(LocalBus):
 
 
 @pytest.fixture
-def castlist(monkeypatch, capsys, port, tmp_path):
+def castlist(castlist, monkeypatch, port, tmp_path):
     monkeypatch.setenv("CASTLIST_GATEWAY", f"http://127.0.0.1:{port}")
     monkeypatch.setenv("CASTLIST_TOKEN", TOKEN)
-    monkeypatch.chdir(tmp_path)
     for name in "pilot.mp4", "a.srt", "b.srt":
         (tmp_path / name).write_text(f"the content of {name}")
-
-    def castlist(arguments):
-        monkeypatch.setattr(sys, "argv", ["castlist", *arguments.split()])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, "".join(capsys.readouterr())
-
     return castlist
 
 
