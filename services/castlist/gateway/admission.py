@@ -91,9 +91,8 @@ def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inpu
         from castlist_core.records.finders import read_finder  # here, since it loads numpy
 
         read_finder(landmarks.name, store.get(landmarks.key), submitted.method)
-    language = language_code(
-        submitted.language
-    )  # it only chooses the sound, so `en` and `eng` share the work
+    # The language only chooses the sound, so `en` and `eng` share the work.
+    language = language_code(submitted.language)
     picture = (video.identity, language, PICTURE, recipe, landmarks and landmarks.identity, models)
     return Inputs(
         video=video,

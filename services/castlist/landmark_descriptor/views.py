@@ -41,9 +41,9 @@ def best_views(track: Track, crops: TrackCrops, landmarks: Floats, settings: Vie
 
 
 def _worth_describing(looks: Sequence[int], quality: Floats, settings: ViewSettings) -> Iterator[int]:
-    total = 0.0
+    total, least = 0.0, settings.min_share * quality.max()
     for look in sorted(looks, key=lambda look: -quality[look]):
-        if total < settings.enough and quality[look] >= settings.min_share * quality.max():
+        if total < settings.enough and quality[look] >= least:
             total += quality[look]
             yield look
 
