@@ -1,5 +1,5 @@
-"""What each release stored still opens. An archive is that release's output folder for the generated sample,
-without its scratch and with empty pictures, and one event of each type."""
+"""What each release stored still opens. An archive holds what that release wrote for the generated sample,
+without its scratch and with empty pictures, and one event of each type. The videos are gone."""
 
 import json
 import shutil
@@ -9,17 +9,27 @@ import msgpack
 import pytest
 
 import castlist
-from castlist.app.revisions import library_or_deployment, rename_series
 from castlist_core.events import read_event
-from castlist_core.store.shares import Shares
 
-ARCHIVES = sorted(Path(__file__).parent.glob("*.zip"))
+HERE = Path(__file__).parent
+FIRST_EPISODE = {"0.1.0": ("", "store"), "0.2.0": ("out/1", "library")}
+"""For each release, the output folder and the store of episode 1 of the series Orbit."""
 
 
-@pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.stem)
-def out(request, tmp_path):
-    shutil.unpack_archive(request.param, tmp_path)
-    return tmp_path
+@pytest.fixture(params=sorted(path.stem for path in HERE.glob("*.zip")))
+def release(request, tmp_path):
+    shutil.unpack_archive(HERE / f"{request.param}.zip", tmp_path)
+    return request.param
+
+
+@pytest.fixture
+def out(release, tmp_path):
+    return tmp_path / FIRST_EPISODE[release][0]
+
+
+@pytest.fixture
+def library(release, tmp_path):
+    return tmp_path / FIRST_EPISODE[release][1]
 
 
 def holds(new, old):
@@ -31,35 +41,36 @@ def holds(new, old):
     return new == old
 
 
-def test_a_result_opens_whole_and_gives_the_events_that_it_gave(out):
-    episode = castlist.open_episode(out)
-    face = msgpack.unpackb((out / "events" / "face.named").read_bytes())
+def test_every_result_opens_whole(release, tmp_path):
+    results = list(tmp_path.rglob("names.json"))
 
-    assert holds(episode.result.model_dump(mode="json"), json.loads((out / "names.json").read_text()))
+    assert len(results) >= 2
+    for path in results:
+        opened = castlist.open_episode(path).result
+        assert holds(opened.model_dump(mode="json"), json.loads(path.read_text()))
+
+
+def test_a_result_gives_the_events_that_it_gave(library, tmp_path):
+    face = msgpack.unpackb((tmp_path / "events" / "face.named").read_bytes())
+    episode = castlist.open_episode(next(library.glob("episodes/orbit-*/1-*/runs/000001")))
+
     assert holds(next(own for own in episode.appearances() if own.id == face["id"]).model_dump(), face)
 
 
-def test_events_that_were_in_flight_are_read_whole(out):
-    internal = [path.read_bytes() for path in (out / "events").iterdir() if not path.name.endswith(".named")]
+def test_events_that_were_in_flight_are_read_whole(release, tmp_path):
+    events = (tmp_path / "events").iterdir()
+    internal = [path.read_bytes() for path in events if not path.name.endswith(".named")]
 
     assert len(internal) >= 7
     assert all(holds(read_event(packed).model_dump(), msgpack.unpackb(packed)) for packed in internal)
 
 
-def test_stored_work_can_be_corrected_and_its_ids_stay(out):
+def test_stored_work_can_be_corrected_and_its_ids_and_corrections_stay(out):
     episode = castlist.open_episode(out)
-    ids = episode.result.character_ids
+    before = episode.result
 
-    corrected = episode.correct("rename", character="Vega", name="Ortiz")
+    after = episode.correct("rename", character="Vega", name="Ortiz")
 
-    assert corrected.character_ids == {"Ortiz": ids["Vega"], "Marlow": ids["Marlow"]}
-
-
-def test_a_series_learns_from_its_stored_episodes_and_publishes_nothing_new(out):
-    with library_or_deployment(out / "store") as (store, announce):
-        assert [outcome for _, outcome in rename_series(store, "Orbit", announce)] == ["unchanged"]
-
-    assert {role.name for role in Shares.read(store, "Orbit").standing["1"].roles if role.face} == {
-        "Vega",
-        "Marlow",
-    }
+    assert after.character_ids == {n.replace("Vega", "Ortiz"): own for n, own in before.character_ids.items()}
+    assert after.corrections[:-1] == before.corrections
+    assert [track.id for track in after.tracks] == [track.id for track in before.tracks]

@@ -1,0 +1,68 @@
+"""Every command works on the libraries and the batch folder that releases wrote, with the videos gone."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from castlist import open_episode
+from castlist_core.store.folder import FolderStore
+from castlist_core.store.shares import Shares
+
+
+def unpacked(release, folder):
+    shutil.unpack_archive(Path(__file__).parent / f"{release}.zip", folder)
+    return folder
+
+
+@pytest.fixture
+def site(tmp_path):
+    """Orbit has a corrected episode, one named from memory, an erased one and a photograph.
+
+    Relay has an erased character, and Dock is a batch.
+    """
+    return unpacked("0.2.0", tmp_path)
+
+
+def names_in(out):
+    return {track["name"] for track in json.loads((out / "names.json").read_text())["tracks"]}
+
+
+def test_a_series_from_before_memory_learns_its_cast_and_publishes_nothing_new(castlist, tmp_path):
+    store = FolderStore(unpacked("0.1.0", tmp_path) / "store")
+
+    assert castlist("rename --series Orbit --library store") == (0, "1: unchanged\n")
+
+    roles = Shares.read(store, "Orbit").standing["1"].roles
+    assert {role.name for role in roles if role.face} == {"Vega", "Marlow"}
+
+
+def test_a_stored_memory_carries_a_correction_to_an_episode_that_has_no_text(castlist, site):
+    open_episode(site / "out/1").correct("rename", character="Vega", name="Ortiz")
+
+    status, output = castlist("rename --series Orbit --library library")
+
+    assert (status, "2: revision 3" in output) == (0, True)
+    assert names_in(site / "out/2") == {"Ortiz", "Captain Marlow"}
+
+
+@pytest.mark.parametrize("out", ["out/1", "out/2", "out/relay", "batch/Dock/S01E01"])
+def test_an_episode_is_exported_and_erased(castlist, site, out):
+    assert "Vega" in castlist(f"export {out} --format csv")[1]
+
+    assert castlist(f"erase {out} --character Vega --yes")[0] == 0
+    assert "Vega" not in names_in(site / out)
+    assert castlist(f"erase {out} --yes")[0] == 0
+    assert list((site / out).iterdir()) == []
+
+
+def test_what_was_erased_stays_erased(castlist, site, models, monkeypatch):
+    monkeypatch.setenv("CASTLIST_MODELS", str(models))
+    (site / "again.mp4").write_text("a video")
+
+    corrected = open_episode(site / "out/relay").correct("rename", character="Vega", name="Ortiz")
+    status, output = castlist("name again.mp4 --out again --series Orbit --episode 3 --library library")
+
+    assert {track.name for track in corrected.tracks} == {"Ortiz"}
+    assert (status, "was erased" in output) == (2, True)
