@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.measuring import MODELS, timed
-from castlist.app.sample.episode import Sample, write_sample
+from castlist.demo.episode import Sample, write_sample
 from castlist_core.keys import EPISODES, INPUTS
 from castlist_core.settings import Service
 from castlist_core.store import Store

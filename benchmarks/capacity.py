@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from benchmarks.inputs import INPUTS
 from benchmarks.measuring import Reel, reels, row
 from benchmarks.rig import Rig, client_of, cpu_seconds, family, files_of, finish, submit
-from castlist.gateway.queries import RunQuery
+from castlist.protocol.queries import RunQuery
 from castlist_core.events import Topic
 from castlist_core.keys import EpisodeKeys
 from castlist_core.results.result import Result

@@ -21,8 +21,8 @@ from benchmarks.rig import (
     submit,
     wait_for,
 )
-from castlist.app.sample.episode import write_sample
-from castlist.gateway.queries import RunQuery
+from castlist.demo.episode import write_sample
+from castlist.protocol.queries import RunQuery
 from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.events import SegmentCut, Topic

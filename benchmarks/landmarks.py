@@ -3,10 +3,10 @@
 import time
 
 from benchmarks.measuring import MODELS, reels
-from castlist.app.training.faces import accuracy
-from castlist.app.training.run import train
-from castlist.app.training.videos import faces_in_video
 from castlist.face_tracker.stage import detector_for
+from castlist.lab.training.faces import accuracy
+from castlist.lab.training.run import train
+from castlist.lab.training.videos import faces_in_video
 from castlist.landmark_descriptor.finder import trained_finder
 from castlist_core.models.folder import ModelFolder
 from castlist_core.settings import FinderKind, Pack

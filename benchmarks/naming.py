@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from benchmarks.measuring import Reel, scorer
-from castlist.app.stored import StoredWork, stored_work
-from castlist.namer.joint import name_jointly
+from castlist.lab.stored import StoredWork, stored_work
+from castlist.namer.joint.weighing import name_jointly
 from castlist.namer.result import assemble
 from castlist.namer.settings import NAMING, NamingSettings
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from benchmarks.measuring import Reel, reels, row
 from benchmarks.rig import Rig, client_of, files_of, wait_for
 from castlist.app.stages import queues
-from castlist.gateway.bodies import Submission
-from castlist.gateway.cancelling import Cancellation
-from castlist.gateway.queries import RunQuery
-from castlist.gateway.status import State
+from castlist.episodes.cancellation import Cancellation
+from castlist.episodes.status import State
+from castlist.protocol.bodies import Submission
+from castlist.protocol.queries import RunQuery
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.keys import EpisodeKeys
 from castlist_core.settings import Priority, Service

@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks.errors import write_error_sheet
 from benchmarks.measuring import MODELS, ROOT, Reel, decode_seconds, reels, timed
 from benchmarks.naming import Stored, show_ablations, show_calibration, show_robustness
-from castlist.app.local import Job, name_locally
-from castlist.app.workspace import RESULT_FILE
+from castlist.app.job import Job, name_locally
+from castlist.app.local.workspace import RESULT_FILE
 from castlist_core.events import Event
 from castlist_core.settings import Pack, Service
 from castlist_core.worker.child import Ending

@@ -16,8 +16,8 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.measuring import reels, timed
-from castlist.app.review import reviewing
-from castlist.app.workspace import REPORT_FILE, RESULT_FILE, Workspace
+from castlist.app.local.review import reviewing
+from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE, Workspace
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.records.text import Turn
 from castlist_core.results.result import NamedTrack, result_of

@@ -10,9 +10,9 @@ import psutil
 from pydantic import HttpUrl, SecretStr
 
 from benchmarks.measuring import MODELS, Reel
-from castlist.app.client import GatewayClient
-from castlist.gateway.bodies import Accepted, Submission
-from castlist.gateway.status import State
+from castlist.app.remote.client import GatewayClient
+from castlist.episodes.status import State
+from castlist.protocol.bodies import Accepted, Submission
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.store.s3 import S3Settings, S3Store
 from deploy.credentials import new_secret

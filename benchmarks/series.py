@@ -14,18 +14,18 @@ import pysubs2
 
 from benchmarks.inputs import ffmpeg
 from benchmarks.measuring import MODELS, REELS, Reel, reels, scorer
-from castlist.app.deployment import from_environment
-from castlist.app.local import Job, name_locally
-from castlist.app.workspace import Workspace
+from castlist.app.cluster.deployment import from_environment
+from castlist.app.job import Job, name_locally
+from castlist.app.local.workspace import Workspace
+from castlist.episodes.memory import Shares
 from castlist.namer.episode import name_run
 from castlist_core.keys import EPISODES, SERIES
-from castlist_core.records.memory import Face, Role, Share
+from castlist_core.records.memory import RememberedFace, Role, Share
 from castlist_core.records.runs import Run
 from castlist_core.results.result import Result
 from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
 from castlist_core.store.s3 import S3Settings, S3Store
-from castlist_core.store.shares import Shares
 from deploy.native.servers import Minio
 
 _SERIES = "ward"
@@ -73,9 +73,9 @@ def remember_more(store: Store, episodes: int) -> None:
     faces = [role.face for role in model.roles if role.face]
     typical = np.mean([face.descriptor / face.weight for face in faces], axis=0)
 
-    def face(descriptor: np.ndarray, weight: float, noise: float) -> Face:
+    def face(descriptor: np.ndarray, weight: float, noise: float) -> RememberedFace:
         changed = descriptor + weight * random.normal(0, noise, len(descriptor))
-        return Face(number=0, descriptor=changed.astype(np.float32), weight=weight, squares=weight)
+        return RememberedFace(number=0, descriptor=changed.astype(np.float32), weight=weight, squares=weight)
 
     shares = Shares.read(store, _SERIES)
     for number in range(episodes):

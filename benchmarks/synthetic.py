@@ -3,7 +3,7 @@
 import numpy as np
 
 from castlist.namer.answers import Answer
-from castlist.namer.joint import name_jointly
+from castlist.namer.joint.weighing import name_jointly
 from castlist.namer.settings import NAMING
 from castlist.namer.sightings import Sighting
 from castlist_core.records.arrays import Floats

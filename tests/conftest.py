@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from castlist.app.sample.episode import write_sample
 from castlist.cli.main import main
+from castlist.demo.episode import write_sample
 from castlist_core.store.folder import FolderStore
 
 pytest.register_assert_rewrite("tests.contract")

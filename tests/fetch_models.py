@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from castlist.app.sample.portraits import fetch_photographs
+from castlist.demo.portraits import fetch_photographs
 from castlist_core.errors import ModelUnavailable
 from castlist_core.models.catalogue import PACKS, Hub, ModelFile, Wheel
 from castlist_core.models.folder import ModelFolder

@@ -9,8 +9,8 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 
-from castlist.app.config import ServiceSettings
-from castlist.app.deployment import from_environment
+from castlist.app.cluster.deployment import from_environment
+from castlist.app.cluster.settings import ServiceSettings
 from castlist_core.errors import CastlistError
 from castlist_core.models.folder import ready_models
 from castlist_core.settings import Service

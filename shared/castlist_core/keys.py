@@ -139,7 +139,7 @@ class RunKeys:
         return f"{self.prefix}names.json"
 
     @property
-    def fate(self) -> str:
+    def decision(self) -> str:
         return f"{self.prefix}fate"
 
     @property

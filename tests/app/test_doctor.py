@@ -13,9 +13,9 @@ def doctor(monkeypatch, tmp_path):
     return lambda *options, **variables: CliRunner().invoke(app, ["doctor", *options], env=variables)
 
 
-def subjects(examined, verdict):
+def subjects(examined, severity):
     lines = (line.partition(":")[0].split(maxsplit=1) for line in examined.stdout.splitlines())
-    return [words[1] for words in lines if words[:1] == [verdict]]
+    return [words[1] for words in lines if words[:1] == [severity]]
 
 
 def test_missing_settings_hide_no_missing_model(doctor):

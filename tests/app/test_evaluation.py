@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from castlist.app.evaluation import reading
-from castlist.app.evaluation.evaluate import evaluate
-from castlist.app.evaluation.exemplars import ExemplarQuality
-from castlist.app.stored import stored_work
 from castlist.cli.main import main
+from castlist.lab.evaluation import reading
+from castlist.lab.evaluation.evaluate import evaluate
+from castlist.lab.evaluation.exemplars import ExemplarQuality
+from castlist.lab.stored import stored_work
 from castlist.namer.episode import name_run
 from castlist_core.errors import MissingObject, RefusedInput
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys

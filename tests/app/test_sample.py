@@ -6,8 +6,8 @@ import numpy as np
 import pysubs2
 import pytest
 
-from castlist.app.sample.episode import write_sample
-from castlist.app.sample.story import LINES
+from castlist.demo.episode import write_sample
+from castlist.demo.story import LINES
 from castlist_core.models.catalogue import FACE_MESH, SILERO
 from castlist_core.models.folder import ModelFolder
 from castlist_core.models.network import Pictures, load_network

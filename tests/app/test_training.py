@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from castlist.app.training import run
-from castlist.app.training.faces import Accuracy, Face, accuracy, at_most
-from castlist.app.training.photographs import face_in, photograph_of
-from castlist.app.training.pts import read_pts
-from castlist.app.training.videos import faces_in_video
 from castlist.face_tracker.stage import detector_for
+from castlist.lab.training import run
+from castlist.lab.training.faces import Accuracy, LabelledFace, accuracy, at_most
+from castlist.lab.training.photographs import face_in, photograph_of
+from castlist.lab.training.pts import read_pts
+from castlist.lab.training.videos import faces_in_video
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.models.folder import ModelFolder
@@ -148,11 +148,11 @@ def test_the_finder_is_never_written_over_a_source_or_a_folder(tmp_path, train_o
 
 
 def test_error_is_in_eye_distances_over_the_faces_and_points_that_a_finder_answers_for():
-    face = Face(np.zeros(1), POINTS)  # its outer eye corners are 54 apart
+    face = LabelledFace(np.zeros(1), POINTS)  # its outer eye corners are 54 apart
     mean_shape = np.zeros((68, 2))
     mean_shape[NINE_OF_68] = POINTS[NINE_OF_68] + [0, 27]
     answers = iter([POINTS[NINE_OF_68] + [3, 4], np.full((9, 2), np.nan)])
-    score = accuracy(lambda crop: next(answers), [Face(face.crop, mean_shape)], [face, face])
+    score = accuracy(lambda crop: next(answers), [LabelledFace(face.crop, mean_shape)], [face, face])
     assert score == Accuracy(faces=2, rejected=1, error=pytest.approx(5 / 54), mean_shape_error=0.5)
 
 

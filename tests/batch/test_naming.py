@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from benchmarks.batch import kill_and_resume, rows_of, write_archive
 from castlist import open_episode
-from castlist.app.workspace import Workspace
+from castlist.app.local.workspace import Workspace
 from castlist_core.store.folder import FolderStore
 from tests.namer.library import Library
 

@@ -6,11 +6,11 @@ from unittest.mock import Mock
 import pytest
 
 from benchmarks.batch import rows_of
-from castlist.app.client import GatewayClient
-from castlist.gateway.bodies import Accepted
+from castlist.app.remote.client import GatewayClient
+from castlist.episodes.erasure.markers import erase_episode
+from castlist.protocol.bodies import Accepted
 from castlist_core.keys import INPUTS, EpisodeKeys
 from castlist_core.settings import Priority
-from castlist_core.store.erasure import erase_episode
 from tests.gateway.conftest import port, serving  # noqa: F401
 from tests.gateway.runs import TOKEN, fail, finish
 from tests.gateway.test_commands import Services

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
+from castlist.app.local.workspace import Workspace
 from castlist.app.portraits import remember_locally
-from castlist.app.sample.portraits import ASTRONAUT, OFFICER, fetch_photographs
-from castlist.app.workspace import Workspace
+from castlist.demo.portraits import ASTRONAUT, OFFICER, fetch_photographs
 from castlist_core.errors import RefusedInput
 from castlist_core.results.result import result_of
 

@@ -12,8 +12,8 @@ from kafka import KafkaAdminClient, admin
 from kafka.errors import TopicAuthorizationFailedError
 from minio import Minio
 
+from castlist.app.cluster.doctor.policy import policy_for
 from castlist_core.store.s3 import S3Settings
-from castlist_core.store.s3.policy import policy_for
 
 
 def eventually(holds):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from castlist.app.config import ServiceSettings
+from castlist.app.cluster.settings import ServiceSettings
 from castlist_core.bus.kafka import KafkaSettings
 from castlist_core.settings import Service
 from castlist_core.store.s3 import S3Settings

@@ -12,7 +12,7 @@ import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from castlist.app.monitoring import Monitor
+from castlist.app.cluster.monitoring import Monitor
 from castlist.app.stages import queues
 from castlist_core.settings import Service
 from deploy.credentials import new_secret

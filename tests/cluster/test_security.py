@@ -8,8 +8,8 @@ import httpx2
 import pytest
 from typer.testing import CliRunner
 
+from castlist.app.cluster.repair import REPLAY_GROUP
 from castlist.app.needs import needs_of
-from castlist.app.repair import REPLAY_GROUP
 from castlist.cli.main import app
 from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings

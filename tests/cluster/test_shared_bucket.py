@@ -6,18 +6,18 @@ import pytest
 from minio.commonconfig import ENABLED
 from minio.versioningconfig import VersioningConfig
 
+from castlist.app.cluster.doctor.store import check_store
+from castlist.app.local.bus import LocalBus
 from castlist.app.stages import stages
-from castlist.gateway.admission import admit
+from castlist.episodes.admission import admit
 from castlist_core.bus import Message
-from castlist_core.bus.local import LocalBus
 from castlist_core.errors import CastlistError, Denied, RefusedInput
 from castlist_core.events import EpisodeSubmitted, Topic, Upload
-from castlist_core.findings import Verdict
+from castlist_core.findings import Severity
 from castlist_core.models.folder import ModelFolder
 from castlist_core.settings import Pack, Service
 from castlist_core.store.s3 import S3Settings, S3Store
-from castlist_core.store.s3.checks import check_store
-from castlist_core.worker.loop import Observer, Patience, Worker
+from castlist_core.worker.loop import Observer, RetryPolicy, Worker
 from tests.cluster.admins import Tenancy, eventually
 from tests.contract import StoreContract
 
@@ -49,7 +49,7 @@ def submitted(video):
 
 
 def amiss(**settings):
-    return [str(found) for found in check_store(S3Settings(**settings)) if found.verdict is not Verdict.OK]
+    return [str(found) for found in check_store(S3Settings(**settings)) if found.severity is not Severity.OK]
 
 
 class TestUnderAPrefix(StoreContract):
@@ -138,7 +138,7 @@ def test_a_good_event_outlasts_a_missing_permission(store, tenancy, caplog):
     bus, stage = LocalBus(), stages(ModelFolder.at(None), Pack.BASIC)[Service.GATEWAY]
     outcomes = bus.subscribe("test", [Topic.RUNS, Topic.DEAD_LETTERS])
     bus.publish([Message.of(submitted(tenancy.put_master("drama/a", b"frames")))])
-    worker = Worker("gateway", [stage], bus, store, Observer(), Patience(attempts=1, outage_seconds=0.05))
+    worker = Worker("gateway", [stage], bus, store, Observer(), RetryPolicy(attempts=1, outage_seconds=0.05))
     tenancy.allow(but="s3:ListBucket")
     thread = threading.Thread(target=worker.run)
     thread.start()

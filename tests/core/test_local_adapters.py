@@ -1,6 +1,6 @@
 import pytest
 
-from castlist_core.bus.local import LocalBus
+from castlist.app.local.bus import LocalBus
 from castlist_core.events import Topic
 from tests.contract import BusContract, StoreContract, message
 

@@ -3,13 +3,13 @@ import base64
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from castlist.output.gallery import FACES_PER_PAGE, choose_galleries
+from castlist.output.report import render_report
+from castlist.output.timeline import TimeAxis
 from castlist_core.records.base import Span
 from castlist_core.records.text import Alignment, Turn
 from castlist_core.results.clock import clock
-from castlist_core.results.gallery import FACES_PER_PAGE, choose_galleries
-from castlist_core.results.report import render_report
 from castlist_core.results.result import Character, NamedTrack, Result, Video
-from castlist_core.results.timeline import Timeline
 
 
 def track(name, start, seconds=2.0, confidence=0.95):
@@ -231,7 +231,7 @@ class TestTimeline:
         ],
     )
     def test_spans_become_bars(self, spans, bars):
-        assert Timeline(100).bars(Span(start=start, end=end) for start, end in spans) == bars
+        assert TimeAxis(100).bars(Span(start=start, end=end) for start, end in spans) == bars
 
     @pytest.mark.parametrize(
         ("seconds", "ticks"),
@@ -243,7 +243,7 @@ class TestTimeline:
         ],
     )
     def test_the_axis_has_a_few_round_times(self, seconds, ticks):
-        assert list(Timeline(seconds).ticks()) == list(ticks)
+        assert list(TimeAxis(seconds).ticks()) == list(ticks)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from castlist.app.deployment import from_environment
+from castlist.app.cluster.deployment import from_environment
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.store.s3 import S3Settings, S3Store
 

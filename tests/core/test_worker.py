@@ -6,14 +6,14 @@ from contextlib import contextmanager
 import msgpack
 import pytest
 
+from castlist.app.local.bus import LocalBus
 from castlist_core.bus import Message
-from castlist_core.bus.local import LocalBus
 from castlist_core.events import SegmentCut, Topic, read_event
 from castlist_core.records.runs import Input, Inputs, Run, Segment
 from castlist_core.settings import Pack, Priority, Service
 from castlist_core.stage import Stage
 from castlist_core.worker import child
-from castlist_core.worker.loop import Observer, Patience, Worker
+from castlist_core.worker.loop import Observer, RetryPolicy, Worker
 from tests.core import handlers
 
 STAGE = Stage(Service.FACE_TRACKER, (SegmentCut,), handlers.load)
@@ -27,8 +27,8 @@ def segment_cut(steps, priority=Priority.NORMAL):
 
 
 @contextmanager
-def working(bus, store, silence_seconds=30, priority=Priority.NORMAL, **patience):
-    chosen = Patience(2, silence_seconds, outage_seconds=0, **patience)
+def working(bus, store, silence_seconds=30, priority=Priority.NORMAL, **retries):
+    chosen = RetryPolicy(2, silence_seconds, outage_seconds=0, **retries)
     worker = Worker("test", [STAGE], bus, store, Observer(), chosen, priority)
     thread = threading.Thread(target=worker.run)
     thread.start()
@@ -39,10 +39,10 @@ def working(bus, store, silence_seconds=30, priority=Priority.NORMAL, **patience
         thread.join()
 
 
-def outputs(store, *messages, bus=None, **patience):
+def outputs(store, *messages, bus=None, **retries):
     bus = bus or LocalBus()
     bus.publish(messages)
-    with working(bus, store, **patience):
+    with working(bus, store, **retries):
         assert bus.drained([Topic.SEGMENTS], 60)
     assert store.keys("attempts/") == []
     everything, events = bus.subscribe("test", list(Topic)), []

@@ -1,11 +1,11 @@
 import pytest
 
-from castlist.gateway.erasing import Erasure, erase
+from castlist.episodes.erasure.request import Erasure, erase
+from castlist.episodes.guard import guarded
+from castlist.episodes.log import newest_named
 from castlist.namer.stage import name_episode, withdraw_episode
 from castlist_core.keys import EpisodeKeys
 from castlist_core.records.runs import Episode
-from castlist_core.store.log import newest_named
-from castlist_core.worker.guard import guarded
 from tests.erasure.remains import likeness
 from tests.namer.library import Library
 

@@ -1,15 +1,15 @@
 import pytest
 
-from castlist.app.repair import republish
+from castlist.app.cluster.repair import republish
+from castlist.app.local.bus import LocalBus
+from castlist.episodes.guard import guarded
+from castlist.episodes.memory import Shares
 from castlist.gateway.stage import start_run
 from castlist.namer.stage import name_episode, withdraw_episode
-from castlist_core.bus.local import LocalBus
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Topic, Upload, VideoScanned
 from castlist_core.keys import EpisodeKeys, PictureKeys, SeriesKeys
 from castlist_core.records.base import unpack_map
-from castlist_core.store.shares import Shares
-from castlist_core.worker.guard import guarded
 from tests.erasure.remains import held
 
 

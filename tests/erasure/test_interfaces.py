@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
-from castlist.app.workspace import Workspace
+from castlist.app.local.workspace import Workspace
 from castlist.cli.main import app
 from castlist.gateway.api import build_api
 from castlist.gateway.limits import Limits

@@ -1,14 +1,14 @@
 import pytest
 from typer.testing import CliRunner
 
-from castlist.app.workspace import VIDEO_KEY, Workspace
+from castlist.app.local.workspace import VIDEO_KEY, Workspace
 from castlist.cli.main import app
-from castlist.gateway.admission import admit
+from castlist.episodes.admission import admit
+from castlist.output.exports import ExportFormat
+from castlist.output.exports.text import export
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import RunKeys
-from castlist_core.results.exports import ExportFormat
-from castlist_core.results.exports.text import export
 from castlist_core.settings import Pack
 from castlist_core.store.folder import FolderStore
 from tests.exports.results import result_with, track

@@ -7,9 +7,9 @@ import av
 import numpy as np
 import pytest
 
+from castlist.output.exports import lettering
+from castlist.output.exports.mp4 import stream_mp4, write_mp4
 from castlist_core.errors import RefusedInput
-from castlist_core.results.exports import lettering
-from castlist_core.results.exports.mp4 import stream_mp4, write_mp4
 from tests.exports.results import HEADING, result_with, track
 
 STEADY = tuple(range(0, 1000, 40))

@@ -7,14 +7,14 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from castlist.gateway.admission import admit
-from castlist.gateway.exporting import export_routes
+from castlist.episodes.admission import admit
 from castlist.gateway.limits import BodyLimit, Limits
 from castlist.gateway.problems import answer_problems
+from castlist.gateway.routes.exports import export_routes
+from castlist.output.exports import ExportFormat
+from castlist.output.exports.text import export
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import RunKeys
-from castlist_core.results.exports import ExportFormat
-from castlist_core.results.exports.text import export
 from castlist_core.settings import Pack
 from tests.exports.results import result_with, track
 from tests.footage import scenery, write_video

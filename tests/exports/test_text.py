@@ -14,8 +14,8 @@ import webvtt
 from otio_cmx3600_adapter import cmx_3600
 from timecode import Timecode
 
-from castlist_core.results.exports import ExportFormat
-from castlist_core.results.exports.text import export
+from castlist.output.exports import ExportFormat
+from castlist.output.exports.text import export
 from tests.exports.results import AWKWARD, HEADING, awkward_result, result_with, track, turn
 
 EXPECTED = [(name, 2 * n, 2 * n + 1) for n, name in enumerate(AWKWARD)]

@@ -2,8 +2,8 @@ import av
 import numpy as np
 import pytest
 
-from castlist.face_tracker.agreement import agglomerate, agreement, cluster_faces
 from castlist.face_tracker.detection import Detection
+from castlist.face_tracker.papers.agreement import agglomerate, agreement, cluster_faces
 from castlist_core.media.picture import Picture
 from castlist_core.methods import AgreementSettings
 from castlist_core.records.footage import Display

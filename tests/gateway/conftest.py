@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager, suppress
 import pytest
 from fastapi.testclient import TestClient
 
-from castlist.app.api_server import serving_api
-from castlist.app.config import ServiceSettings
-from castlist.app.monitoring import Probes
-from castlist.gateway.admission import admit
+from castlist.app.cluster.api_server import serving_api
+from castlist.app.cluster.monitoring import Probes
+from castlist.app.cluster.settings import ServiceSettings
+from castlist.episodes.admission import admit
 from castlist.gateway.api import build_api
 from castlist.gateway.limits import Limits
 from castlist_core.errors import RefusedInput

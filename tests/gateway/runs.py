@@ -2,7 +2,7 @@
 
 import uuid
 
-from castlist.gateway.admission import admit
+from castlist.episodes.admission import admit
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.records.runs import Failure

@@ -1,6 +1,6 @@
 import pytest
 
-from castlist.gateway.admission import admit
+from castlist.episodes.admission import admit
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import EpisodeKeys, RunKeys

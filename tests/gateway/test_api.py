@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from castlist.gateway.admission import admit
+from castlist.episodes.admission import admit
 from castlist_core.errors import Outage
 from castlist_core.events import read_event
 from castlist_core.settings import Pack

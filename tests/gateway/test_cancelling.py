@@ -2,16 +2,16 @@ import time
 
 import pytest
 
-from castlist.gateway.admission import admit
-from castlist.gateway.cancelling import Cancellation, cancel
-from castlist.gateway.retention import expire_scratch
+from castlist.episodes.admission import admit
+from castlist.episodes.cancellation import Cancellation, cancel
+from castlist.episodes.guard import stoppable
+from castlist.episodes.retention import expire_scratch
+from castlist.episodes.status import run_status
 from castlist.gateway.stage import start_run
-from castlist.gateway.status import run_status
 from castlist_core.bus import Message
 from castlist_core.events import EpisodeRevised, EpisodeSubmitted, RunStarted, Upload, VideoScanned
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.settings import Pack
-from castlist_core.worker.guard import stoppable
 from tests.erasure.conftest import ErasableLibrary
 from tests.erasure.remains import held
 from tests.gateway.runs import fail, finish, start

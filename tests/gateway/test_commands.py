@@ -10,18 +10,18 @@ from types import SimpleNamespace
 
 import pytest
 
+from castlist.app.local.bus import LocalBus
 from castlist.app.request import default_episode
 from castlist.app.stages import stages
-from castlist.gateway.admission import admit
-from castlist_core.bus.local import LocalBus
+from castlist.episodes.admission import admit
+from castlist.episodes.log import newest_run
 from castlist_core.events import read_event
 from castlist_core.keys import EpisodeKeys
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.runs import Episode
 from castlist_core.settings import Pack, Service
 from castlist_core.store.folder import FolderStore
-from castlist_core.store.log import newest_run
-from castlist_core.worker.loop import Observer, Patience, Worker
+from castlist_core.worker.loop import Observer, RetryPolicy, Worker
 from tests.gateway.runs import TOKEN, fail, finish, start
 
 
@@ -49,7 +49,7 @@ def test_repeating_a_submission_uploads_nothing_and_going_back_is_a_revision(
     castlist, serving, store, tmp_path
 ):
     bus, stage = LocalBus(), stages(ModelFolder.at(tmp_path), Pack.BASIC)[Service.GATEWAY]
-    worker = Worker("gateway", [stage], bus, store, Observer(), Patience())
+    worker = Worker("gateway", [stage], bus, store, Observer(), RetryPolicy())
     episode, stamps = default_episode(tmp_path / "pilot.mp4"), set()
     with serving(bus), ThreadPoolExecutor() as pool, ExitStack() as stack:
         stack.callback(worker.stop)
@@ -113,7 +113,7 @@ def test_waiting_outlasts_a_restart_of_the_gateway(castlist, serving, store, mon
         # The first pause follows a status, and the second a refused connection.
         pauses = iter([gateway.close, come_back])
         clock = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: next(pauses)())
-        monkeypatch.setattr("castlist.app.client.time", clock)
+        monkeypatch.setattr("castlist.app.remote.client.time", clock)
         gateway.enter_context(serving(Services(store, lambda store, run: None)))
         status, output = castlist("submit pilot.mp4 --episode one --wait")
     assert (status, "Revision 1 of 'one': complete" in output, list(pauses)) == (0, True, [])

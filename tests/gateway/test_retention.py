@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from castlist.gateway.retention import expire_scratch
+from castlist.episodes.retention import expire_scratch
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.runs import Input, Inputs, Run
 from castlist_core.settings import Pack

@@ -1,4 +1,4 @@
-from castlist.gateway.status import run_status
+from castlist.episodes.status import run_status
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.records.base import Span
 from castlist_core.records.footage import Display, Scan

@@ -2,11 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from castlist.landmark_descriptor.cascade import finder, train
-from castlist.landmark_descriptor.cascade.features import features_of, principal_axes
-from castlist.landmark_descriptor.cascade.ridge import ridge_regression
-from castlist.landmark_descriptor.cascade.training import CascadeSettings, displaced
-from castlist.landmark_descriptor.sift import sift_at
+from castlist.landmark_descriptor.papers.cascade import finder, train
+from castlist.landmark_descriptor.papers.cascade.features import features_of, principal_axes
+from castlist.landmark_descriptor.papers.cascade.ridge import ridge_regression
+from castlist.landmark_descriptor.papers.cascade.training import CascadeSettings, displaced
+from castlist.landmark_descriptor.papers.sift import sift_at
 from castlist_core.errors import RefusedInput
 from castlist_core.records.base import pack
 from castlist_core.records.finders import FinderFile, read_finder

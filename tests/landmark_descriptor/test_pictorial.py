@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from castlist.landmark_descriptor import pictorial
-from castlist.landmark_descriptor.pictorial import boosting, haar, trees
-from castlist.landmark_descriptor.pictorial.distance_transform import distance_transform
-from castlist.landmark_descriptor.pictorial.search import TreeSearch
-from castlist.landmark_descriptor.pictorial.training import TrainingSettings, learn
+from castlist.landmark_descriptor.papers import pictorial
+from castlist.landmark_descriptor.papers.pictorial import boosting, haar, trees
+from castlist.landmark_descriptor.papers.pictorial.distance_transform import distance_transform
+from castlist.landmark_descriptor.papers.pictorial.search import TreeSearch
+from castlist.landmark_descriptor.papers.pictorial.training import TrainingSettings, learn
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import pack, unpack, validate
 from castlist_core.records.pictorial import GRID, WINDOW, PictorialStructure, Tree

@@ -5,9 +5,10 @@ import uuid
 import numpy as np
 
 from benchmarks.synthetic import Episode
-from castlist.gateway.admission import admit
-from castlist.gateway.editing import correct
-from castlist.gateway.edits import Edit
+from castlist.episodes.admission import admit
+from castlist.episodes.corrections.entry import correct
+from castlist.episodes.corrections.request import Edit
+from castlist.episodes.log import newest_named
 from castlist.namer.stage import name_episode
 from castlist_core.events import EpisodeRevised, EpisodeSubmitted, Upload, VideoScanned
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
@@ -19,7 +20,6 @@ from castlist_core.records.spans import between
 from castlist_core.records.text import AlignedText, Alignment
 from castlist_core.results.result import result_of
 from castlist_core.settings import Pack
-from castlist_core.store.log import newest_named
 
 
 class Library:

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.synthetic import Episode
 from castlist.namer.answers import Answer
-from castlist.namer.baselines import name_by_prior, name_by_subtitles
-from castlist.namer.everingham import Exemplars, nearest_neighbour, propose_exemplars, support_vectors
-from castlist.namer.min_min import log_similarities
+from castlist.namer.papers.baselines import name_by_prior, name_by_subtitles
+from castlist.namer.papers.everingham import Exemplars, nearest_neighbour, propose_exemplars, support_vectors
+from castlist.namer.papers.min_min import log_similarities
 from castlist.namer.settings import EveringhamSettings
 from castlist_core.records.faces import Histograms
 from castlist_core.records.text import Turn

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.synthetic import Episode
-from castlist.namer.casting import Options, cast
+from castlist.namer.joint.casting import Options, cast
 from castlist_core.records.footage import SpeechActivity
 
 

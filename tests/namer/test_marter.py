@@ -4,11 +4,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from castlist.app.evaluation.marter import ExemplarAccuracy, co_occurrence_svg, exemplar_accuracy
-from castlist.namer.co_occurrence import CoOccurrence
-from castlist.namer.face_space import FaceSpace
-from castlist.namer.marter import match_by_size, name_by_co_occurrence
-from castlist.namer.scenes_to_shots import shots_touched
+from castlist.lab.evaluation.marter import ExemplarAccuracy, co_occurrence_svg, exemplar_accuracy
+from castlist.namer.papers.co_occurrence import CoOccurrence
+from castlist.namer.papers.face_space import FaceSpace
+from castlist.namer.papers.marter import match_by_size, name_by_co_occurrence
+from castlist.namer.papers.scenes_to_shots import shots_touched
 from castlist.namer.settings import MarterSettings
 from castlist.namer.sightings import Sighting
 from castlist_core.records.base import Span

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from castlist.app.revisions import rename_series
+from castlist.episodes.memory import Shares
 from castlist_core.errors import RefusedInput
 from castlist_core.events import VideoScanned
 from castlist_core.records.text import CastMember
-from castlist_core.store.shares import Shares
 from tests.namer.library import Library, names
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from castlist.app.schema import public_schema
-from castlist.namer.publishing import publish_names
+from castlist.app.cluster.schema import public_schema
+from castlist.episodes.publication import publish_names
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.runs import Episode, Input, Inputs, Run
 from castlist_core.records.text import Alignment, Turn

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from castlist import open_episode
+from castlist.episodes.memory import Shares
 from castlist_core.store.folder import FolderStore
-from castlist_core.store.shares import Shares
 
 
 def unpacked(release, folder):

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import httpx2
 import pytest
 
-from castlist.app.review import reviewing
-from castlist.app.workspace import Workspace
+from castlist.app.local.review import reviewing
+from castlist.app.local.workspace import Workspace
 from castlist_core.errors import RefusedInput
 from castlist_core.records.runs import Episode
 

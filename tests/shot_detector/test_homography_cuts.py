@@ -3,7 +3,7 @@ import cv2
 import numpy as np
 import pytest
 
-from castlist.shot_detector.homography_cuts import HomographyCuts, area_ratio
+from castlist.shot_detector.papers.homography_cuts import HomographyCuts, area_ratio
 from castlist_core.methods import HomographyCutSettings
 from tests.footage import drifting
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from castlist.speaker_detector.thresholds import mouth_difference, speaking_by_thresholds
+from castlist.speaker_detector.papers.thresholds import mouth_difference, speaking_by_thresholds
 from castlist_core.media.canonical import NINE
 from castlist_core.media.jpeg import to_jpeg
 from castlist_core.methods import LipThresholdSettings

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from castlist.app.options import refusing_options
-from castlist.app.revisions import library_or_deployment
-from castlist.app.workspace import (
+from castlist.app.local.workspace import (
     RESULT_FILE,
     STORE_FOLDER,
     Workspace,
@@ -14,13 +12,15 @@ from castlist.app.workspace import (
     remove_results,
     store_folder,
 )
-from castlist.gateway.erasing import Erasure, ErasureReport, Scope, erase
+from castlist.app.options import refusing_options
+from castlist.app.revisions import library_or_deployment
+from castlist.episodes.erasure.markers import is_erased
+from castlist.episodes.erasure.request import Erasure, ErasureReport, Scope, erase
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeRevised
 from castlist_core.keys import EpisodeKeys
 from castlist_core.records.runs import Episode
 from castlist_core.store import Store
-from castlist_core.store.erasure import is_erased
 
 _DRAFTS = "drafts/"  # where a folder's store keeps what a killed process was writing
 

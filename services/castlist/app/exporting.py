@@ -10,10 +10,10 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from castlist.app.files import check_readable, make_folder, read_start, write_whole
-from castlist.app.workspace import RESULT_FILE, VIDEO_KEY, Workspace
+from castlist.app.local.workspace import RESULT_FILE, VIDEO_KEY, Workspace
+from castlist.output.exports import ExportFormat
+from castlist.output.exports.text import export
 from castlist_core.errors import MissingObject, RefusedInput
-from castlist_core.results.exports import ExportFormat
-from castlist_core.results.exports.text import export
 from castlist_core.results.result import Result
 
 MAX_RESULT_BYTES = 128 * 2**20
@@ -63,7 +63,7 @@ def export_file(
         write_whole(out, export(result, kind))
         return
 
-    from castlist_core.results.exports.mp4 import write_mp4  # FFmpeg and OpenCV are slow to load
+    from castlist.output.exports.mp4 import write_mp4  # FFmpeg and OpenCV are slow to load
 
     with _open_video(source, video, result) as file:
         _spare(os.fstat(file.fileno()), out)

@@ -1,6 +1,6 @@
 """What each service needs of Kafka and of the machine."""
 
-from castlist.app.repair import REPLAY_GROUP
+from castlist.app.cluster.repair import REPLAY_GROUP
 from castlist.app.stages import queues
 from castlist_core.bus.kafka import Needs
 from castlist_core.events import Topic

@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from castlist.app.files import check_readable
-from castlist.app.local import Job, run_job
+from castlist.app.job import Job, run_job
 from castlist.app.options import refusing_options
 from castlist.app.request import default_episode
-from castlist.gateway.bodies import Submission
+from castlist.protocol.bodies import Submission
 from castlist_core.settings import Pack
 
 if TYPE_CHECKING:
-    from castlist.app.client import GatewayClient
+    from castlist.app.remote.client import GatewayClient
 
 
 def remember_locally(

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from castlist.app.exporting import export_file, format_of, read_result
-from castlist.app.local import Job, name_locally
+from castlist.app.job import Job, name_locally
+from castlist.app.local.workspace import Workspace
 from castlist.app.options import refusing_options
 from castlist.app.revisions import correct_locally
-from castlist.app.workspace import Workspace
-from castlist.gateway.edits import Edit
+from castlist.episodes.corrections.request import Edit
+from castlist.output.exports import ExportFormat
 from castlist_core.errors import RefusedInput
 from castlist_core.records.corrections import Action
-from castlist_core.results.exports import ExportFormat
 from castlist_core.results.names import FaceNamed, VoiceNamed, appearances_of
 from castlist_core.results.result import Result
 from castlist_core.settings import Method, Pack

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from castlist.app.files import check_readable, name_of
 from castlist.app.options import refusing_options
-from castlist.gateway.bodies import Submission
+from castlist.protocol.bodies import Submission
 from castlist_core.events import Upload
 from castlist_core.keys import digest
 from castlist_core.settings import Method, Pack, Priority

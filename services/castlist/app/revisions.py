@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from castlist.app.workspace import Workspace
-from castlist.gateway.editing import correct
-from castlist.gateway.edits import Edit
-from castlist.gateway.revising import revise
+from castlist.app.local.workspace import Workspace
+from castlist.episodes.corrections.entry import correct
+from castlist.episodes.corrections.request import Edit
+from castlist.episodes.guard import guarded
+from castlist.episodes.log import episodes_of, newest_named, newest_run
+from castlist.episodes.memory import Shares
+from castlist.episodes.revisions import revise
 from castlist.namer.episode import name_run
 from castlist.namer.stage import name_episode
 from castlist_core.bus import Message
@@ -21,9 +24,6 @@ from castlist_core.records.runs import Run
 from castlist_core.results.result import Result, result_of
 from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
-from castlist_core.store.log import episodes_of, newest_named, newest_run
-from castlist_core.store.shares import Shares
-from castlist_core.worker.guard import guarded
 
 Announce = Callable[[EpisodeRevised], None]
 
@@ -51,7 +51,7 @@ def library_or_deployment(library: Path | None) -> Iterator[tuple[Store, Announc
         return
     if "CASTLIST_S3_ENDPOINT" not in os.environ:
         raise RefusedInput("--library", "give it, or set the CASTLIST_S3_* and CASTLIST_KAFKA_* variables")
-    from castlist.app.deployment import deployment
+    from castlist.app.cluster.deployment import deployment
 
     with deployment() as (bus, store):
         yield store, lambda event: bus.publish([Message.of(event)])

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from castlist.episodes.guard import guarded, stoppable
 from castlist_core import events
 from castlist_core.models.folder import ModelFolder
 from castlist_core.settings import Pack, Priority, Service
 from castlist_core.stage import Handler, Queue, Stage
-from castlist_core.worker.guard import guarded, stoppable
 
 _CONSUMED: dict[Service, tuple[type[events.Event], ...]] = {
     Service.GATEWAY: (events.EpisodeSubmitted,),

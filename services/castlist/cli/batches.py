@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
-from castlist.app.batch.board import LEDGER_FOLDER, Board, Ledger, Standing, Status
+from castlist.app.batch.board import LEDGER_FOLDER, Board, EpisodeState, Ledger, Status
 from castlist.app.batch.naming import LocalBatch
 from castlist.app.batch.plan import LIBRARY_FOLDER, Item, is_batch, plan_batch
 from castlist.app.files import make_folder
-from castlist.app.local import cores
+from castlist.app.job import cores
 from castlist.app.request import Request
 from castlist.cli.statuses import FAILED, PARTIAL, REFUSED
 from castlist.cli.terminal import Bars, printable, progress
@@ -20,7 +20,7 @@ from castlist_core.models.folder import ready_models
 from castlist_core.settings import Priority
 
 if TYPE_CHECKING:
-    from castlist.app.client import GatewayClient
+    from castlist.app.remote.client import GatewayClient
 
 _STATUS_FILE = "status.csv"
 _DRY_RUN_FILE = "dry-run.csv"
@@ -104,7 +104,7 @@ def _shown(
         if more := len(plan.notes[_MAX_NOTES:]):
             bars.say(f"{more} more files were passed over.")
 
-        def tell(item: Item, standing: Standing) -> None:
+        def tell(item: Item, standing: EpisodeState) -> None:
             if standing.status is not Status.RUNNING:
                 bars.say(_line(item, standing))
                 bars.end_episode(item.request.series, item.request.episode)
@@ -113,7 +113,7 @@ def _shown(
         yield Board(plan.items, file, out, tell), bars
 
 
-def _line(item: Item, standing: Standing) -> str:
+def _line(item: Item, standing: EpisodeState) -> str:
     request, parts = item.request, [f"{standing.status}"]
     if standing.status is Status.READY:
         parts += (f"{role} {path}" for role, path in request.files.items() if role != "video")

@@ -21,7 +21,7 @@ def cancel(
     """Stop an episode's unfinished run. Its earlier result stands."""
     from castlist.app.options import refusing_options
     from castlist.cli.terminal import printable
-    from castlist.gateway.cancelling import Cancellation
+    from castlist.episodes.cancellation import Cancellation
 
     if every == (episode is not None) or (every and series is None):
         raise typer.BadParameter("give an episode, or else --series and --all")

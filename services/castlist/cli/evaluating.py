@@ -9,7 +9,7 @@ import typer
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from castlist.app.evaluation.evaluate import Evaluation
+    from castlist.lab.evaluation.evaluate import Evaluation
 
 commands = typer.Typer()
 
@@ -30,8 +30,8 @@ def evaluate(
     json: Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")] = False,
 ) -> None:
     """Measure results against the truth, and plot their precision against recall."""
-    from castlist.app.evaluation import evaluate as evaluating
     from castlist.app.files import make_folder
+    from castlist.lab.evaluation import evaluate as evaluating
 
     if out:
         make_folder(out)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from castlist_core.results.exports import ExportFormat
+from castlist.output.exports import ExportFormat
 
 commands = typer.Typer()
 
@@ -27,7 +27,7 @@ def export(
 ) -> None:
     """Write a result as a table, subtitles, markers for an editing tool, or a video with the names on."""
     from castlist.app.exporting import export_file, format_of, read_result
-    from castlist_core.results.exports.text import export as export_text
+    from castlist.output.exports.text import export as export_text
 
     if out is None:
         if kind is None:

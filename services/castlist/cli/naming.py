@@ -36,7 +36,7 @@ def name(
 ) -> None:
     """Name the faces in a video or a batch, and write names.json and report.html. It resumes."""
     from castlist.app.batch.plan import is_batch
-    from castlist.app.local import Job, name_locally
+    from castlist.app.job import Job, name_locally
     from castlist.app.request import Request, video_at
     from castlist.cli import batches
     from castlist.cli.terminal import progress, show_result
@@ -76,8 +76,8 @@ def demo(
     workers: options.Workers = None,
 ) -> None:
     """Generate a short sample episode, and name it."""
-    from castlist.app.demo import name_sample
     from castlist.cli.terminal import progress, show_result
+    from castlist.demo.run import name_sample
 
     with progress() as observer:
         result = name_sample(out, pack, models, workers, observer)

@@ -9,7 +9,7 @@ from castlist.cli.statuses import FAILED
 from castlist_core.settings import Service
 
 if TYPE_CHECKING:
-    from castlist.app.repair import Letter
+    from castlist.app.cluster.repair import Letter
 
 commands = typer.Typer()
 dead_letters = typer.Typer(help="Events that a service gave up on.", no_args_is_help=True)
@@ -19,9 +19,9 @@ commands.add_typer(dead_letters, name="dead-letters")
 @commands.command()
 def serve(service: Annotated[Service, typer.Argument()]) -> None:
     """Run one service on Kafka and S3, as the CASTLIST_* variables describe them."""
-    from castlist.app import serve as serving
-    from castlist.app.config import ServiceSettings
-    from castlist.app.deployment import deployment, from_environment
+    from castlist.app.cluster import serve as serving
+    from castlist.app.cluster.deployment import deployment, from_environment
+    from castlist.app.cluster.settings import ServiceSettings
 
     settings = from_environment(ServiceSettings)
     with deployment() as (bus, store):
@@ -36,19 +36,19 @@ def doctor(
     ] = False,
 ) -> None:
     """Name each missing topic, permission or model. Exits with 1 if there is any."""
-    from castlist.app.doctor.examination import examine
-    from castlist.app.doctor.request import request_for
-    from castlist_core.findings import Verdict
+    from castlist.app.cluster.doctor.examination import examine
+    from castlist.app.cluster.doctor.request import request_for
+    from castlist_core.findings import Severity
 
     if request:
         typer.echo(request_for(service))
         return
-    verdicts = []
+    severitys = []
     for finding in examine(service):
-        typer.echo(f"{finding.verdict:8} {finding}")
-        verdicts.append(finding.verdict)
-    typer.echo(f"\nFaults: {verdicts.count(Verdict.FAULT)}. Warnings: {verdicts.count(Verdict.WARNING)}.")
-    if Verdict.FAULT in verdicts:
+        typer.echo(f"{finding.severity:8} {finding}")
+        severitys.append(finding.severity)
+    typer.echo(f"\nFaults: {severitys.count(Severity.FAULT)}. Warnings: {severitys.count(Severity.WARNING)}.")
+    if Severity.FAULT in severitys:
         typer.echo("With --request, this command prints the topics, ACLs and S3 policy to ask an admin for.")
         raise typer.Exit(FAILED)
 
@@ -56,8 +56,8 @@ def doctor(
 @commands.command()
 def republish() -> None:
     """Rebuild the names topic from the store."""
-    from castlist.app import repair
-    from castlist.app.deployment import deployment
+    from castlist.app.cluster import repair
+    from castlist.app.cluster.deployment import deployment
     from castlist_core.bus.kafka import Needs
     from castlist_core.events import Topic
 
@@ -69,8 +69,8 @@ def republish() -> None:
 @dead_letters.command("list")
 def list_letters() -> None:
     """Print those that have not been replayed, as JSON lines."""
-    from castlist.app import repair
-    from castlist.app.deployment import deployment
+    from castlist.app.cluster import repair
+    from castlist.app.cluster.deployment import deployment
 
     with deployment() as (bus, _):
         for letter in repair.dead_letters(bus):
@@ -84,8 +84,8 @@ def replay(
     ] = False,
 ) -> None:
     """Try each again. A partial or failed run is completed as a new revision."""
-    from castlist.app import repair
-    from castlist.app.deployment import deployment
+    from castlist.app.cluster import repair
+    from castlist.app.cluster.deployment import deployment
 
     with deployment() as (bus, store):
         for letter, action in repair.replay_dead_letters(bus, store, discard_unreadable=discard_unreadable):

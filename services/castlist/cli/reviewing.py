@@ -27,8 +27,8 @@ def review(
     import threading
     import webbrowser
 
-    from castlist.app.review import reviewing
-    from castlist.app.workspace import Workspace
+    from castlist.app.local.review import reviewing
+    from castlist.app.local.workspace import Workspace
 
     stopped = threading.Event()
     with reviewing(Workspace.open(folder, video), port) as address:

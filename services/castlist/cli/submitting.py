@@ -15,9 +15,9 @@ from castlist_core.settings import Method, Pack, Priority
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from castlist.app.client import GatewayClient
+    from castlist.app.remote.client import GatewayClient
     from castlist.app.request import Request
-    from castlist.gateway.status import RunStatus
+    from castlist.episodes.status import RunStatus
 
 commands = typer.Typer()
 
@@ -95,7 +95,7 @@ def status(
 ) -> None:
     """Show how an episode's newest run is doing."""
     from castlist.app.options import refusing_options
-    from castlist.gateway.queries import RunQuery
+    from castlist.protocol.queries import RunQuery
 
     with refusing_options():
         run = RunQuery(series=series, episode=episode)
@@ -107,7 +107,7 @@ def status(
 
 def gateway_client(gateway: str, *, waiting: bool) -> "closing[GatewayClient]":
     """The token is no option, since other users of a machine can read a command line."""
-    from castlist.app.client import GatewayClient
+    from castlist.app.remote.client import GatewayClient
 
     patience_seconds = _WAITING_PATIENCE_SECONDS if waiting else _PATIENCE_SECONDS
     return closing(GatewayClient(gateway, os.environ.get("CASTLIST_TOKEN", ""), patience_seconds))

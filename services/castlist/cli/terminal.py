@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextC
 from rich.table import Table
 from rich.text import Text
 
-from castlist.app.workspace import REPORT_FILE, RESULT_FILE
+from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE
 from castlist_core import events
 from castlist_core.records.runs import Run
 from castlist_core.results.clock import clock

@@ -22,7 +22,7 @@ def train_landmarks(
     models: options.Models = None,
 ) -> None:
     """Train one of the papers' landmark finders."""
-    from castlist.app.training import run
+    from castlist.lab.training import run
 
     accuracy = run.train_landmarks(run.TrainingJob(sources, finder, out, pack, models), typer.echo)
     if accuracy:

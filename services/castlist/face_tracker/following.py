@@ -18,7 +18,7 @@ _TORSO_EVERY = 4  # detections
 
 
 @dataclass
-class Face(Followed):
+class OpenTrack(Followed):
     """A track in the making."""
 
     points: Points
@@ -38,10 +38,10 @@ def follow_faces(
     settings: TrackerSettings,
     *,
     torsos: bool = True,
-) -> list[Face]:
+) -> list[OpenTrack]:
     """The faces of one shot, in order of appearance."""
-    faces: list[Face] = []
-    active: list[Face] = []
+    faces: list[OpenTrack] = []
+    active: list[OpenTrack] = []
     before: Picture | None = None
     schedule = Schedule(settings, detector.small_face)
     for time, picture in pictures:
@@ -61,7 +61,7 @@ def follow_faces(
             for detection in detections:
                 if detection.score >= settings.start_score and detection not in links.values():
                     links[len(active)] = detection
-                    active.append(Face(Points.on(detection.box)))
+                    active.append(OpenTrack(Points.on(detection.box)))
                     faces.append(active[-1])
         for index, face in enumerate(active):
             if torsos and index in links and len(face.scores) % _TORSO_EVERY == 0:
@@ -74,14 +74,14 @@ def follow_faces(
     return [face for face in faces if _is_real(face, settings)]
 
 
-def _carry(face: Face, before: Picture, after: Picture) -> None:
+def _carry(face: OpenTrack, before: Picture, after: Picture) -> None:
     followed = face.points.follow(before, after)
     face.points = followed or Points.on(face.points.box)
     face.lost |= followed is None
 
 
 def _link(
-    active: Sequence[Face], detections: Sequence[Detection], settings: TrackerSettings
+    active: Sequence[OpenTrack], detections: Sequence[Detection], settings: TrackerSettings
 ) -> dict[int, Detection]:
     """Each face's detection, best agreement first. Two faces of one frame are never joined."""
     pairs = [
@@ -98,7 +98,7 @@ def _link(
 
 
 def _record(
-    face: Face,
+    face: OpenTrack,
     time: float,
     picture: Picture,
     detection: Detection | None,
@@ -117,10 +117,10 @@ def _record(
         face.vouched = len(face.looks)
 
 
-def _size(face: Face, picture: Picture) -> float:
+def _size(face: OpenTrack, picture: Picture) -> float:
     """As a fraction of the picture's longer side."""
     return float(np.max(face.points.box[2:]) / max(picture.width, picture.height))
 
 
-def _is_real(face: Face, settings: TrackerSettings) -> bool:
+def _is_real(face: OpenTrack, settings: TrackerSettings) -> bool:
     return max(face.scores) >= (settings.keep_score if len(face.scores) > 1 else settings.lone_score)

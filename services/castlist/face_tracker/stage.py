@@ -53,7 +53,9 @@ def _faces_of_shot(
 ) -> Iterable[Followed]:
     if isinstance(recipe.tracker, TrackerSettings):
         return follow_faces(pictures, detector, recipe.tracker, torsos=recipe.describes_clothing)
-    from castlist.face_tracker.agreement import cluster_faces  # here, so that the default never loads scipy
+    from castlist.face_tracker.papers.agreement import (
+        cluster_faces,  # here, so that the default never loads scipy
+    )
 
     return cluster_faces(pictures, detector, recipe.tracker, described=recipe.descriptor is not None)
 

@@ -8,19 +8,19 @@ from fastapi import APIRouter, Depends, FastAPI, Security, params
 from fastapi.security import HTTPBearer
 
 from castlist.gateway.confinement import confined_to
-from castlist.gateway.corrections import correction_routes
-from castlist.gateway.erasures import erasure_routes, hiding_erased, refusing_erased
-from castlist.gateway.exporting import export_routes
 from castlist.gateway.guard import TokenGuard
 from castlist.gateway.limits import BodyLimit, Limits
-from castlist.gateway.page import page_files, page_routes
 from castlist.gateway.passes import Passes
 from castlist.gateway.problems import answer_problems, problems
-from castlist.gateway.queries import API_PREFIX
-from castlist.gateway.reading import reading_routes
-from castlist.gateway.reviewing import PASS_PATHS, review_routes
-from castlist.gateway.submissions import cancellation_routes, submission_routes
-from castlist.gateway.uploads import upload_routes
+from castlist.gateway.routes.corrections import correction_routes
+from castlist.gateway.routes.erasures import erasure_routes, hiding_erased, refusing_erased
+from castlist.gateway.routes.exports import export_routes
+from castlist.gateway.routes.inputs import upload_routes
+from castlist.gateway.routes.page import page_files, page_routes
+from castlist.gateway.routes.results import reading_routes
+from castlist.gateway.routes.review import PASS_PATHS, review_routes
+from castlist.gateway.routes.submissions import cancellation_routes, submission_routes
+from castlist.protocol.queries import API_PREFIX
 from castlist_core.events import Event
 from castlist_core.records.runs import Episode
 from castlist_core.store import Store

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from castlist.gateway.bodies import AppearancePage, EpisodePage, ListedEpisode
-from castlist.gateway.queries import AppearancesQuery, EpisodesQuery
+from castlist.episodes.log import newest_named, newest_run
+from castlist.protocol.bodies import AppearancePage, EpisodePage, ListedEpisode
+from castlist.protocol.queries import AppearancesQuery, EpisodesQuery
 from castlist_core.errors import RefusedInput
 from castlist_core.keys import EpisodeKeys, series_prefix
 from castlist_core.results.names import FaceNamed, VoiceNamed, appearances_of
 from castlist_core.results.result import result_of
 from castlist_core.store import Store
-from castlist_core.store.log import newest_named, newest_run
 
 EPISODES_PER_SEARCH = 10
 """Each costs reading one `names.json`, of a few megabytes."""

@@ -8,7 +8,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
-from castlist.gateway.bodies import Problem
+from castlist.protocol.bodies import Problem
 from castlist_core.errors import Conflict, Outage, RefusedInput
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from castlist.gateway.admission import admit
+from castlist.episodes.admission import admit
 from castlist_core.events import EpisodeSubmitted, RunStarted
 from castlist_core.settings import Pack
 from castlist_core.store import Store

@@ -28,7 +28,7 @@ def finder_for(inputs: Inputs, store: Store, models: ModelFolder) -> Finder:
 
 def trained_finder(model: PictorialStructure | Cascade) -> Callable[[Image], Floats]:
     """A Finder, but of grey crops."""
-    from castlist.landmark_descriptor import cascade, pictorial
+    from castlist.landmark_descriptor.papers import cascade, pictorial
 
     return cascade.finder(model) if isinstance(model, Cascade) else pictorial.finder(model)
 

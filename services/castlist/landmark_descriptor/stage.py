@@ -7,7 +7,11 @@ import numpy as np
 
 from castlist.landmark_descriptor.finder import finder_for
 from castlist.landmark_descriptor.identity import describe_best_views
-from castlist.landmark_descriptor.papers import describe_as_everingham, describe_as_marter, undescribed
+from castlist.landmark_descriptor.papers.descriptions import (
+    describe_as_everingham,
+    describe_as_marter,
+    undescribed,
+)
 from castlist.landmark_descriptor.parts import Parts
 from castlist.landmark_descriptor.sface import SFace
 from castlist_core.events import FacesDescribed, FacesTracked

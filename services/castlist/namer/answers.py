@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from castlist.namer.evidence import Evidence
+from castlist.namer.joint.evidence.episode import Evidence
 from castlist_core.records.arrays import Floats, Integers
 
 _RUNNERS_UP = 3

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
-from castlist.namer.memory import Memory
+from castlist.episodes.erasure.markers import erase_episode
+from castlist.episodes.erasure.redaction import Redaction
+from castlist.episodes.log import corrections_of, decide, failures_of
+from castlist.episodes.memory import Shares
 from castlist.namer.naming import Namer, Naming
-from castlist.namer.redaction import Redaction
 from castlist.namer.result import assemble
+from castlist.namer.series.memory import Memory
 from castlist.namer.sightings import Sighting, sightings_of
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.faces import Descriptions, SpeakingScores, Tracks
 from castlist_core.records.footage import Scan
-from castlist_core.records.runs import Failure, Fate, Run, Segment
+from castlist_core.records.runs import Decision, Failure, Run, Segment
 from castlist_core.records.text import AlignedText
 from castlist_core.results.result import Result
 from castlist_core.settings import Method
 from castlist_core.store import Store
-from castlist_core.store.erasure import erase_episode
-from castlist_core.store.log import corrections_of, failures_of, seal_fate
-from castlist_core.store.shares import Shares
 
 
 def name_run(run: Run, store: Store) -> Result | None:
@@ -32,7 +32,7 @@ def name_run(run: Run, store: Store) -> Result | None:
     done = [segment for segment in scan.segments if keys.speaking[segment.index] in analysed]
     if {failure.segment for failure in failures} != set(scan.segments) - set(done):
         return None
-    if not seal_fate(store, run, Fate.NAMING):
+    if not decide(store, run, Decision.NAMING):
         return None
     text, sightings = store.read(text_key, AlignedText), read_sightings(store, keys, scan, done)
     redaction = Redaction.noted(store, run)
@@ -61,7 +61,7 @@ def _result(
     naming, position = _with_series(namer, run, store)
     result = assemble(run, scan, naming.text, naming.answers, failures, naming.ids)
     notes = result.notes
-    if lost := namer.verdicts.lost:
+    if lost := namer.matched.lost:
         notes += (f"{lost} of the corrections found no face, or were made on a video of another length.",)
     return result.model_copy(
         update={"notes": notes, "corrections": tuple(namer.corrections), "memory": position}

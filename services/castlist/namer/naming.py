@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from castlist.namer.answers import Answer, settled
-from castlist.namer.identities import identify
-from castlist.namer.learning import learned_role
-from castlist.namer.memory import Memory
-from castlist.namer.portraits import sitter_named
-from castlist.namer.recognition import distinct, named_with_memory, recognised
-from castlist.namer.renaming import Renamings, relabelled
+from castlist.namer.corrections.matching import MatchedCorrections
+from castlist.namer.corrections.renaming import Renamings, relabelled
+from castlist.namer.corrections.spreading import AppliedCorrection, corrected
+from castlist.namer.first_pass import FirstPass, label_for
+from castlist.namer.series.identities import identify
+from castlist.namer.series.learning import learned_role
+from castlist.namer.series.memory import Memory
+from castlist.namer.series.portraits import sitter_named
+from castlist.namer.series.recognition import distinct, named_with_memory, recognised
 from castlist.namer.sightings import Sighting
-from castlist.namer.spreading import Ruling, corrected
-from castlist.namer.testimony import Testimony, label_for
-from castlist.namer.verdicts import Verdicts
 from castlist_core.records.corrections import Action, AnchoredCorrection, Correction
 from castlist_core.records.footage import Scan
 from castlist_core.records.memory import Share
@@ -49,41 +49,41 @@ class Namer:
         self._labels = {character: label for c in corrections for character, label in c.labels.items()}
         if run.inputs.portrait_of:
             corrections = [sitter_named(run, scan, sightings), *corrections]
-        self.verdicts = Verdicts.of(corrections, sightings, scan.seconds)
-        self._testimony = Testimony(run, scan, text, self.verdicts)
+        self.matched = MatchedCorrections.of(corrections, sightings, scan.seconds)
+        self._first_pass = FirstPass(run, scan, text, self.matched)
 
     def name(self, memory: Memory) -> Naming:
-        testimony, settings = self._testimony, self._testimony.settings
-        present = recognised(testimony, memory)
-        ids = identify(testimony.parts, self._run, memory, present, settings)
+        first_pass, settings = self._first_pass, self._first_pass.settings
+        present = recognised(first_pass, memory)
+        ids = identify(first_pass.parts, self._run, memory, present, settings)
         recalled = distinct(present, ids.values(), memory, settings)
         successors = self._successors(ids, memory)
         own_renamings = tuple(
             _following(c, successors) for c in self.corrections if c.action in (Action.RENAME, Action.MERGE)
         )
         renamings = Renamings([*memory.renamings, *own_renamings])
-        rulings = self._rulings(ids, successors, renamings)
+        applied = self._applied(ids, successors, renamings)
 
         columns = ids | {_RECALLED + character: character for character in recalled}
         remaining = {column: renamings.remaining(character) for column, character in columns.items()}
-        answers = [answer.renamed(remaining) for answer in named_with_memory(testimony, columns, memory)]
-        if testimony.evidence:
-            answers = settled(answers, testimony.evidence, settings.answer)
-        answers = corrected(answers, rulings, testimony.evidence, settings)
+        answers = [answer.renamed(remaining) for answer in named_with_memory(first_pass, columns, memory)]
+        if first_pass.evidence:
+            answers = settled(answers, first_pass.evidence, settings.answer)
+        answers = corrected(answers, applied, first_pass.evidence, settings)
 
-        members = {ids[part.member.name]: part.member for part in testimony.parts}
-        for character in (*recalled, *remaining.values(), *(ruling.name for ruling in rulings)):
+        members = {ids[part.member.name]: part.member for part in first_pass.parts}
+        for character in (*recalled, *remaining.values(), *(edit.name for edit in applied)):
             if character and character not in members:
                 members[character] = self._unscripted(character, memory)
         cast = renamings.cast(members)
         names = {character: member.name for character, member in cast.items()}
         shown = (answer.renamed(names).withheld_under(self._run.inputs.min_confidence) for answer in answers)
         learned = (
-            learned_role(character, members[character], testimony.face(tracks), memory, settings)
-            for character, tracks in self._attested(ids, remaining, answers, rulings).items()
+            learned_role(character, members[character], first_pass.face(tracks), memory, settings)
+            for character, tracks in self._attested(ids, remaining, answers, applied).items()
         )
         return Naming(
-            answers=list(zip(self.verdicts.sightings, shown, strict=True)),
+            answers=list(zip(self.matched.sightings, shown, strict=True)),
             text=relabelled(self._text, {label: names[remaining[label]] for label in ids}, cast.values()),
             ids={name: character for character, name in names.items()},
             share=Share(
@@ -97,7 +97,7 @@ class Namer:
 
     def _successors(self, ids: Mapping[str, str], memory: Memory) -> dict[str, str]:
         """For each id that was corrected and is no more, the id of whoever has its label now."""
-        members = [part.member for part in self._testimony.parts]
+        members = [part.member for part in self._first_pass.parts]
         owners = {alias: ids[member.name] for member in members for alias in member.aliases}
         return {
             character: ids.get(found) or owners[found]
@@ -106,16 +106,18 @@ class Namer:
             if (found := label_for(label, [*ids, *owners]))
         }
 
-    def _rulings(
+    def _applied(
         self, ids: Mapping[str, str], successors: Mapping[str, str], renamings: Renamings
-    ) -> list[Ruling]:
-        rulings = []
-        for correction, tracks in self.verdicts.by_correction():
+    ) -> list[AppliedCorrection]:
+        applied = []
+        for correction, tracks in self.matched.by_correction():
             character = _following(correction, successors).character
             if not character and (label := label_for(correction.name, ids)):
                 character = ids[label]
-            rulings.append(Ruling(correction, character and renamings.remaining(character), tracks))
-        return rulings
+            applied.append(
+                AppliedCorrection(correction, character and renamings.remaining(character), tracks)
+            )
+        return applied
 
     def _unscripted(self, character: str, memory: Memory) -> CastMember:
         if character in memory.roles:
@@ -128,17 +130,17 @@ class Namer:
         ids: Mapping[str, str],
         remaining: Mapping[str, str],
         answers: Sequence[Answer],
-        rulings: Sequence[Ruling],
+        applied: Sequence[AppliedCorrection],
     ) -> dict[str, list[int]]:
         """By id, the tracks that the text or a person named, and that nothing has since overruled."""
-        sure = self._testimony.sure
+        sure = self._first_pass.sure
         tracks = {
             character: [track for track in sure.get(label, ()) if answers[track].name == remaining[label]]
             for label, character in ids.items()
         }
-        for ruling in rulings:
-            if ruling.name:
-                tracks.setdefault(ruling.name, []).extend(ruling.tracks)
+        for edit in applied:
+            if edit.name:
+                tracks.setdefault(edit.name, []).extend(edit.tracks)
         return tracks
 
 

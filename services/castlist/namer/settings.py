@@ -40,7 +40,7 @@ class ContextSettings:
 
 
 @dataclass(frozen=True)
-class TextSettings:
+class LineSettings:
     on_screen: float = 1.0
     """For being seen during a line: the camera is on the speaker more often than on anyone else."""
     full_seconds: float = 1.5
@@ -107,7 +107,7 @@ class SpreadSettings:
 class NamingSettings:
     faces: FaceSettings
     context: ContextSettings = ContextSettings()
-    text: TextSettings = TextSettings()
+    text: LineSettings = LineSettings()
     memory: MemorySettings = MemorySettings()
     spread: SpreadSettings = SpreadSettings()
     sure_match: float = 4.0

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from castlist.episodes.erasure.markers import erased_characters
+from castlist.episodes.erasure.redaction import Redaction
+from castlist.episodes.erasure.scrubbing import scrub
+from castlist.episodes.log import append_run, is_being_analysed, naming_anew, newest_named, newest_run
+from castlist.episodes.publication import publish_names
 from castlist.namer.episode import name_run
-from castlist.namer.publishing import publish_names
-from castlist.namer.redaction import Redaction
-from castlist.namer.scrubbing import scrub
 from castlist_core.events import Event, RunEvent, SpeechDetected, StageFailed
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.runs import Run
 from castlist_core.store import Store
-from castlist_core.store.erasure import erased_characters
-from castlist_core.store.log import append_run, is_being_analysed, naming_anew, newest_named, newest_run
 
 
 def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:

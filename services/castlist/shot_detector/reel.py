@@ -40,7 +40,7 @@ class Coded:
     """The decoder was free to pass over it."""
 
 
-class Shown(NamedTuple):
+class Sampled(NamedTuple):
     start: float
     """The time at which a shot would begin, if this were its first decoded frame."""
     sample: Image
@@ -78,7 +78,7 @@ class Reel:
         self.holes: list[Span] = []
         """Times with no picture: lost footage, or a frame that is held."""
 
-    def decode(self, packet: av.Packet[av.VideoStream]) -> Iterator[Shown]:
+    def decode(self, packet: av.Packet[av.VideoStream]) -> Iterator[Sampled]:
         """The frames that this packet releases."""
         stamp, length = self.clock.place(packet), self.clock.length(packet)
         if packet.has_sidedata("palette"):  # it comes only when it changes
@@ -99,7 +99,7 @@ class Reel:
             self._stream.codec_context.skip_frame = "NONREF" if coded.skipped else "DEFAULT"
         return map(self._show, self._samples(coded, packet))
 
-    def finish(self) -> Iterator[Shown]:
+    def finish(self) -> Iterator[Sampled]:
         if self._passed:
             yield from self._catch_up()
         yield from map(self._show, self._samples(None, None))
@@ -112,7 +112,7 @@ class Reel:
     def _is_due(self, coded: Coded) -> bool:
         return self.origin is None or coded.stamp + coded.length - self.origin - self.end > _INTRA_SECONDS
 
-    def _catch_up(self) -> Iterator[Shown]:
+    def _catch_up(self) -> Iterator[Sampled]:
         """Of an intra-only codec, decode the newest packet, and the earlier ones if the picture changed."""
         *earlier, newest = self._passed
         self._passed = []
@@ -134,7 +134,7 @@ class Reel:
             return []
         return [(f, self._sample(f)) for f in frames if f.pts is not None and f.pts >= self.held[0].number]
 
-    def _show(self, decoded: tuple[av.VideoFrame, Image]) -> Shown:
+    def _show(self, decoded: tuple[av.VideoFrame, Image]) -> Sampled:
         frame, self._last = decoded
         coded = self.held[cast(int, frame.pts) - self.held[0].number]
         stamp = heapq.heappop(self._stamps) if self._stamps else coded.stamp
@@ -153,7 +153,7 @@ class Reel:
         coded.time, self.end = time, time + coded.length
         # Of a cut that falls among skipped frames, the middle one is the best guess.
         skipped = round(gap * self.frame_rate) if gap < _HOLE_SECONDS / 4 else 0
-        return Shown(round(time - skipped // 2 / self.frame_rate, 6), self._last)
+        return Sampled(round(time - skipped // 2 / self.frame_rate, 6), self._last)
 
     def _spoil(self, time: float) -> None:
         """Every frame up to the next keyframe may be built on the damaged one."""

@@ -10,10 +10,10 @@ from av.container import InputContainer
 from castlist.shot_detector.boundaries import ShotFinder
 from castlist.shot_detector.clips import ClipCutter
 from castlist.shot_detector.cuts import CutFinder
-from castlist.shot_detector.histogram_cuts import HistogramCuts
-from castlist.shot_detector.homography_cuts import HomographyCuts
 from castlist.shot_detector.listening import Listener
-from castlist.shot_detector.reel import Reel, Shown
+from castlist.shot_detector.papers.histogram_cuts import HistogramCuts
+from castlist.shot_detector.papers.homography_cuts import HomographyCuts
+from castlist.shot_detector.reel import Reel, Sampled
 from castlist.shot_detector.segments import segment_end
 from castlist_core.errors import RefusedInput
 from castlist_core.media.source import codec_of, packets_of, picture_stream, timecode_of
@@ -104,7 +104,7 @@ class Scanner:
     def _start(self) -> float:
         return self._segments[-1].end if self._segments else 0.0
 
-    def _watch(self, frames: Iterable[Shown]) -> None:
+    def _watch(self, frames: Iterable[Sampled]) -> None:
         for frame in frames:
             self._finder.add(*frame)
 

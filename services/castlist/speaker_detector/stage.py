@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from castlist.speaker_detector.lips import lip_motion
+from castlist.speaker_detector.papers.thresholds import speaking_by_thresholds
 from castlist.speaker_detector.speaking import SpeakingScorer
-from castlist.speaker_detector.thresholds import speaking_by_thresholds
 from castlist_core.events import FacesDescribed, SpeechDetected
 from castlist_core.keys import PictureKeys
 from castlist_core.methods import LipThresholdSettings

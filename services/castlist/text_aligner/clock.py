@@ -112,12 +112,12 @@ class _Scores:
 
 
 @dataclass(frozen=True)
-class _Fit:
+class _ClockFit:
     correction: ClockCorrection
     total: float
 
 
-def _fit(times: Floats, rate: float, heard: _Heard, settings: ClockSettings) -> _Fit | None:
+def _fit(times: Floats, rate: float, heard: _Heard, settings: ClockSettings) -> _ClockFit | None:
     scores = _Scores(times * rate, heard, settings)
     reach = min(round(settings.reach_seconds / _STEP), len(heard.activity))
     path = _best_path(scores, scores.best_shift() + np.arange(-reach, reach + 1), settings.break_cost)
@@ -145,7 +145,7 @@ def _fit(times: Floats, rate: float, heard: _Heard, settings: ClockSettings) -> 
         Shift(start=start, seconds=round(path[first] * _STEP, 3))
         for start, first in zip(starts, firsts, strict=True)
     )
-    return _Fit(
+    return _ClockFit(
         ClockCorrection(rate=rate, shifts=tuple(shifts)),
         final.sum() - settings.break_cost * (len(firsts) - 1),
     )

@@ -7,7 +7,7 @@ from castlist_core.records.text import CastMember
 from castlist_core.settings import Pack
 
 
-class Face(Record):
+class RememberedFace(Record):
     """Sums over the tracks in which a character was surely seen, as in the namer's Likenesses."""
 
     number: int
@@ -23,7 +23,7 @@ class Role(CastMember):
 
     character: str
     """The series-wide id."""
-    face: Face | None = None
+    face: RememberedFace | None = None
 
 
 class Share(Stored):

@@ -78,7 +78,7 @@ class Run(Episode, Stored):
         return f"{self.path}/{self.revision}"
 
 
-class Fate(StrEnum):
+class Decision(StrEnum):
     NAMING = "naming"
     """The namer has begun, and the run can no longer be stopped."""
     CANCELLED = "cancelled"
@@ -86,10 +86,10 @@ class Fate(StrEnum):
     """No newer run has a use for its work."""
 
 
-class SealedFate(Stored):
+class StoredDecision(Stored):
     """Created only if absent, so that of a namer and a cancellation exactly one has its way."""
 
-    fate: Fate
+    fate: Decision
 
 
 class Segment(Span):

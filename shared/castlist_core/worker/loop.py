@@ -28,7 +28,7 @@ _MAX_REASON = 2000  # characters
 
 
 @dataclass(frozen=True)
-class Patience:
+class RetryPolicy:
     attempts: int = 3
     """Tries at one event. An outage or a clean handover is none."""
     silence_seconds: float = 600.0
@@ -66,16 +66,16 @@ class Worker:
         bus: Bus,
         store: Store,
         observer: Observer,
-        patience: Patience,
+        retries: RetryPolicy,
         priority: Priority = Priority.NORMAL,
     ) -> None:
         self._stages = [(stage, stage.topics_at(priority)) for stage in stages]
         self._bus = bus
         self._store = store
         self._observer = observer
-        self._patience = patience
+        self._retries = retries
         self._subscription: Subscription = bus.subscribe(group, {t for _, own in self._stages for t in own})
-        self._child = Child(store, patience.silence_seconds, priority)
+        self._child = Child(store, retries.silence_seconds, priority)
         self._stopping = threading.Event()
         self._waiting = False
 
@@ -92,7 +92,7 @@ class Worker:
                     self._dispatch(message)
                     self._subscription.acknowledge()
                     worked = time.monotonic()
-                elif time.monotonic() - worked > self._patience.idle_seconds:
+                elif time.monotonic() - worked > self._retries.idle_seconds:
                     self._child.stop()
         except _Stopped:
             pass
@@ -121,9 +121,7 @@ class Worker:
         key = f"{keys.ATTEMPTS}{stage.service}/{keys.digest(message.value or b'')}"
         attempts = self._store.find(key, _Attempts) or _Attempts()
         ending = Ending(Outcome.FAULT, attempts.reason)
-        while (
-            ending.outcome in (Outcome.FAULT, Outcome.OUTAGE) and attempts.started < self._patience.attempts
-        ):
+        while ending.outcome in (Outcome.FAULT, Outcome.OUTAGE) and attempts.started < self._retries.attempts:
             ending = self._attempt(stage, event, key, attempts)
             if ending.outcome is Outcome.FAULT:
                 attempts = _Attempts(started=attempts.started + 1, reason=ending.reason)
@@ -159,7 +157,7 @@ class Worker:
     def _wait_out(self, outage: str) -> None:
         log.warning("waiting: %s", outage)
         self._waiting = True
-        self._stopping.wait(self._patience.outage_seconds)
+        self._stopping.wait(self._retries.outage_seconds)
         self._waiting = False
         self._tick()
 

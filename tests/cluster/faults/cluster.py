@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from castlist.app.stages import queues, stages
-from castlist.gateway.status import State, run_status
+from castlist.episodes.status import State, run_status
 from castlist_core.errors import Outage
 from castlist_core.events import Topic
 from castlist_core.models.folder import ModelFolder

@@ -6,10 +6,10 @@ from pathlib import Path
 import av
 import numpy as np
 
-from castlist.app.sample.camera import FRAME_RATE, HEIGHT, WIDTH
-from castlist.app.sample.story import DURATION, SHOTS
-from castlist.app.sample.texts import script_of, subtitles_of
-from castlist.app.sample.voice import SAMPLE_RATE, sound_track
+from castlist.demo.camera import FRAME_RATE, HEIGHT, WIDTH
+from castlist.demo.story import DURATION, SHOTS
+from castlist.demo.texts import script_of, subtitles_of
+from castlist.demo.voice import SAMPLE_RATE, sound_track
 
 _RATE = 5  # frames a second: every cut of the sample falls on one of them
 

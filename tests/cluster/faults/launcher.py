@@ -5,9 +5,9 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from castlist.app.config import ServiceSettings
-from castlist.app.deployment import from_environment
-from castlist.app.serve import serve
+from castlist.app.cluster.deployment import from_environment
+from castlist.app.cluster.serve import serve
+from castlist.app.cluster.settings import ServiceSettings
 from castlist_core.bus.kafka import KafkaSettings
 from castlist_core.settings import Service
 from castlist_core.store.s3 import S3Settings

@@ -5,7 +5,7 @@ import signal
 import msgpack
 import pytest
 
-from castlist.gateway.status import State
+from castlist.episodes.status import State
 from castlist_core.events import Topic, read_event
 from castlist_core.settings import Service
 from tests.cluster.faults.names import folded

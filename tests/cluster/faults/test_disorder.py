@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from castlist.gateway.status import State
+from castlist.episodes.status import State
 from castlist_core.events import Topic
 from castlist_core.settings import Service
 from tests.cluster.faults.producer import new_episode

@@ -1,12 +1,12 @@
 import json
 
 from castlist.cli.statuses import PARTIAL
+from castlist.episodes.log import newest_named
 from castlist_core.events import Topic
 from castlist_core.keys import ATTEMPTS, EXPIRING, EpisodeKeys, SeriesKeys, series_prefix
 from castlist_core.records.runs import Episode
 from castlist_core.results.result import result_of
 from castlist_core.settings import Service
-from castlist_core.store.log import newest_named
 from tests.cluster.faults.names import folded
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point

@@ -1,8 +1,8 @@
-from castlist.app.local import Job, name_locally
+from castlist.app.job import Job, name_locally
+from castlist.episodes.log import newest_named
 from castlist_core.keys import EpisodeKeys
 from castlist_core.results.result import result_of
 from castlist_core.settings import Method
-from castlist_core.store.log import newest_named
 
 
 def test_a_papers_method_gives_the_same_result_on_kafka_as_locally(

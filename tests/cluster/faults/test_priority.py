@@ -1,5 +1,5 @@
-from castlist.gateway.cancelling import Cancellation, cancel
-from castlist.gateway.status import State
+from castlist.episodes.cancellation import Cancellation, cancel
+from castlist.episodes.status import State
 from castlist_core.bus import Message
 from castlist_core.events import Topic, read_event
 from castlist_core.settings import Priority, Service

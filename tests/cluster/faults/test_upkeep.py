@@ -1,9 +1,9 @@
 from dataclasses import replace
 
+from castlist.episodes.log import newest_run
 from castlist_core.events import Topic
 from castlist_core.keys import EpisodeKeys, PictureKeys
 from castlist_core.settings import Service
-from castlist_core.store.log import newest_run
 from tests.cluster.faults.cluster import logged
 from tests.cluster.faults.names import folded
 

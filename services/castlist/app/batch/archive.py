@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from castlist.app.batch.file_names import (
+    FileKind,
     Number,
     Reading,
-    Role,
     language_of,
     number_of,
     readings_of,
@@ -18,7 +18,7 @@ from castlist.app.batch.file_names import (
     role_of_word,
 )
 from castlist.app.files import read_start
-from castlist.app.workspace import REPORT_FILE, RESULT_FILE
+from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE
 from castlist.text_aligner.subtitles import ttml
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
@@ -36,7 +36,7 @@ _XML_OPENING_BYTES = 8192
 @dataclass(frozen=True)
 class Found:
     path: Path
-    role: Role
+    role: FileKind
     readings: list[Reading]
     """The last has no tag left."""
     home: Path
@@ -57,7 +57,7 @@ def find_files(root: Path, left_out: Collection[Path], notes: list[str]) -> list
     """In the order of their paths. What is passed over for a reason is added to `notes`."""
     found = [file for path in _paths(root, left_out, notes) if (file := _described(path, root))]
     extras = {file.path: file for file in found if _is_extra(file.path.relative_to(root))}
-    if all(file.path in extras for file in found if file.role is Role.VIDEO):
+    if all(file.path in extras for file in found if file.role is FileKind.VIDEO):
         return found
     notes += (f"{path}: passed over as a sample or an extra" for path in extras)
     return [file for file in found if file.path not in extras]
@@ -85,18 +85,22 @@ def _is_extra(path: Path) -> bool:
 
 
 def _described(path: Path, root: Path) -> Found | None:
-    if not (role := role_of_suffix(path) or (Role.SUBTITLES if _is_ttml(path) else None)):
+    if not (role := role_of_suffix(path) or (FileKind.SUBTITLES if _is_ttml(path) else None)):
         return None
     if path.suffix.lower() == ".sub" and path.with_suffix(".idx").exists():
         return None  # a DVD's bitmaps
-    readings = [Reading(path.stem)] if role is Role.VIDEO else readings_of(path.stem)
+    readings = [Reading(path.stem)] if role is FileKind.VIDEO else readings_of(path.stem)
     home, language, words = path.parent, None, [*sorted(readings[-1].words)]
-    while home != root and (role_of_word(home.name) or (role is not Role.VIDEO and language_of(home.name))):
+    while home != root and (
+        role_of_word(home.name) or (role is not FileKind.VIDEO and language_of(home.name))
+    ):
         language, home = language or language_of(home.name), home.parent
     words += reversed(path.parent.relative_to(root).parts)
     stated = next(filter(None, map(role_of_word, words)), None)
     is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
-    if (stated is Role.CAST and is_table) or (stated is Role.SUBTITLES and path.suffix.lower() == ".txt"):
+    if (stated is FileKind.CAST and is_table) or (
+        stated is FileKind.SUBTITLES and path.suffix.lower() == ".txt"
+    ):
         role = stated
     folders = (root.resolve().name, *home.relative_to(root).parts)
     return Found(path, role, readings, home, *number_of(readings[-1].stem, folders), language)

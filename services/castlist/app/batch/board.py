@@ -8,14 +8,14 @@ from typing import Self
 
 from castlist.app.batch.plan import Item
 from castlist.app.files import write_whole
-from castlist.gateway.bodies import Accepted
+from castlist.episodes.erasure.markers import tells_of_erasure
+from castlist.output.exports.spreadsheet import BYTE_ORDER_MARK, csv_line
+from castlist.protocol.bodies import Accepted
 from castlist_core.errors import CastlistError, RefusedInput
 from castlist_core.keys import slug
 from castlist_core.records.base import Record, Stored
 from castlist_core.results.clock import clock
-from castlist_core.results.exports.spreadsheet import BYTE_ORDER_MARK, csv_line
 from castlist_core.results.result import Result
-from castlist_core.store.erasure import tells_of_erasure
 from castlist_core.store.folder import FolderStore
 
 LEDGER_FOLDER = ".castlist-batch"
@@ -53,7 +53,7 @@ class Status(StrEnum):
         return self in (Status.COMPLETE, Status.PARTIAL)
 
 
-class Standing(Record):
+class EpisodeState(Record):
     status: Status
     cause: str | None = None
     revision: int | None = None
@@ -98,7 +98,7 @@ class Done(Stored):
     """In the ledger: what a command did for an episode, which need not be done again."""
 
     signature: str
-    standing: Standing | None = None
+    standing: EpisodeState | None = None
     """Once the results are in the episode's folder."""
     accepted: Accepted | None = None
 
@@ -125,16 +125,16 @@ class Board:
         items: Sequence[Item],
         file: Path | None,
         out: Path | None,
-        tell: Callable[[Item, Standing], None],
+        tell: Callable[[Item, EpisodeState], None],
     ) -> None:
         self.items = items
         self.file = file
         self._out = out
         self._tell = tell
-        self.standings = [Standing(status=Status.WAITING)] * len(items)
+        self.standings = [EpisodeState(status=Status.WAITING)] * len(items)
         self._lines = [self._line(at) for at in range(len(items))]
         self.update(
-            {at: Standing(status=Status.REFUSED, cause=i.cause) for at, i in enumerate(items) if i.cause}
+            {at: EpisodeState(status=Status.REFUSED, cause=i.cause) for at, i in enumerate(items) if i.cause}
         )
 
     @property
@@ -145,7 +145,7 @@ class Board:
     def counts(self) -> Counter[Status]:
         return Counter(standing.status for standing in self.standings)
 
-    def update(self, standings: Mapping[int, Standing]) -> None:
+    def update(self, standings: Mapping[int, EpisodeState]) -> None:
         news = [at for at, standing in standings.items() if standing.gist != self.standings[at].gist]
         for at, standing in standings.items():
             self.standings[at] = standing

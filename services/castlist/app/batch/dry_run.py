@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from castlist.app.batch.board import Board, Standing, Status
+from castlist.app.batch.board import Board, EpisodeState, Status
 from castlist.app.batch.misfiling import Phrases, better_fits, phrases_of
 from castlist.app.files import read_start
 from castlist.app.request import InBucket, Request
@@ -33,7 +33,7 @@ def check_batch(board: Board, models: Path | None) -> list[str]:
         try:
             standing = check.standing()
         except RefusedInput as refusal:
-            standing = Standing.of_error(refusal)
+            standing = EpisodeState.of_error(refusal)
         board.update({at: standing})
         with suppress(RefusedInput):
             subtitles[at] = check.said()
@@ -60,7 +60,7 @@ class Check:
         self._text = EpisodeText(None, None, None)
         self._aligned: AlignedText | None = None
 
-    def standing(self) -> Standing:
+    def standing(self) -> EpisodeState:
         request = self._request
         self._text = EpisodeText(*map(_read, (request.subtitles, request.script, request.cast)))
         if isinstance(request.video, InBucket):
@@ -71,8 +71,8 @@ class Check:
             self._aligned = self._align(self._text)
         notes = (_NOT_OPENED,) if isinstance(request.video, InBucket) else ()
         if not self._aligned or not self._aligned.turns:
-            return Standing(status=Status.READY, notes=notes)
-        return Standing(
+            return EpisodeState(status=Status.READY, notes=notes)
+        return EpisodeState(
             status=Status.READY,
             matched=round(self._aligned.alignment.matched, 2),
             characters=len(self._aligned.cast),

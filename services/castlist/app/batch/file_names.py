@@ -10,7 +10,7 @@ from castlist.text_aligner.words import fold
 from castlist_core.languages import LANGUAGE_NAMES, language_code
 
 
-class Role(StrEnum):
+class FileKind(StrEnum):
     """Each is a field of a Request."""
 
     VIDEO = "video"
@@ -20,15 +20,17 @@ class Role(StrEnum):
 
 
 SUFFIXES = {
-    Role.VIDEO: r"mp4|m4v|mov|mkv|webm|avi|mxf|m?ts|m2ts|mpe?g|vob|wmv|asf|flv|ogv|dv|gxf|wtv|rm|rmvb|3gp",
-    Role.SUBTITLES: r"srt|vtt|ass|ssa|sub|ttml|dfxp|itt|stl|scc",
-    Role.SCRIPT: r"txt|md|pdf|docx?|rtf|fdx|fountain|html?|csv|tsv|xlsx",
+    FileKind.VIDEO: r"mp4|m4v|mov|mkv|webm|avi|mxf|m?ts|m2ts|mpe?g|vob|wmv|asf|flv|ogv|dv|gxf|wtv|rm|rmvb"
+    r"|3gp",
+    FileKind.SUBTITLES: r"srt|vtt|ass|ssa|sub|ttml|dfxp|itt|stl|scc",
+    FileKind.SCRIPT: r"txt|md|pdf|docx?|rtf|fdx|fountain|html?|csv|tsv|xlsx",
 }
 ROLE_WORDS = {
-    Role.VIDEO: r"videos?|masters?|media",
-    Role.SUBTITLES: r"subs?|subtitles?|captions?",
-    Role.SCRIPT: r"(?:tran)?scripts?|screenplays?|dialog(?:ue)?(?:lists?)?",
-    Role.CAST: r"cast(?:lists?)?",
+    FileKind.VIDEO: r"mp4|m4v|mov|mkv|webm|avi|mxf|m?ts|m2ts|mpe?g|vob|wmv|asf|flv|ogv|dv|gxf|wtv|rm|rmvb"
+    r"|3gp",
+    FileKind.SUBTITLES: r"subs?|subtitles?|captions?",
+    FileKind.SCRIPT: r"(?:tran)?scripts?|screenplays?|dialog(?:ue)?(?:lists?)?",
+    FileKind.CAST: r"cast(?:lists?)?",
 }
 """Of folders, of the ends of file names, and of a manifest's headings."""
 SEASON_WORDS = r"season|series|saison|staffel|temporada|stagione|seizoen|s"
@@ -78,11 +80,11 @@ class Reading:
     """The other tags, such as `forced` or `script`."""
 
 
-def role_of_suffix(path: Path) -> Role | None:
+def role_of_suffix(path: Path) -> FileKind | None:
     return _matching(SUFFIXES, path.suffix[1:].lower())
 
 
-def role_of_word(word: str) -> Role | None:
+def role_of_word(word: str) -> FileKind | None:
     return _matching(ROLE_WORDS, fold(word))
 
 
@@ -141,5 +143,5 @@ def _spaced(name: str) -> str:
     return re.sub(r"[._\s]+", " ", name.lower())
 
 
-def _matching(patterns: dict[Role, str], text: str) -> Role | None:
+def _matching(patterns: dict[FileKind, str], text: str) -> FileKind | None:
     return next((role for role, pattern in patterns.items() if re.fullmatch(pattern, text)), None)

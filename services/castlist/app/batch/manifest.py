@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from castlist.app.batch.entries import Entry, Listing
-from castlist.app.batch.file_names import EPISODE_WORDS, ROLE_WORDS, SEASON_WORDS, Number, Role, number_of
+from castlist.app.batch.file_names import EPISODE_WORDS, ROLE_WORDS, SEASON_WORDS, FileKind, Number, number_of
 from castlist.app.batch.places import Places
 from castlist.app.files import read_start
 from castlist.app.request import InBucket, Request
@@ -59,7 +59,7 @@ def list_manifest(path: Path, defaults: Request) -> Listing:
 def _columns_of(file: str, table: Table) -> tuple[dict[str, int], dict[str, int]]:
     """Where each field of a Request is, and each key of its meta."""
     found = {field: _headed(table.headings, pattern) for field, pattern in _HEADINGS.items()}
-    found[Role.VIDEO] = found[Role.VIDEO] or _headed(table.headings, _ANY_FILE)
+    found[FileKind.VIDEO] = found[FileKind.VIDEO] or _headed(table.headings, _ANY_FILE)
     for field, places in found.items():
         if len(places) > 1:
             rivals = " and ".join(repr(table.headings[at]) for at in places)
@@ -94,14 +94,14 @@ def _entry(
 ) -> Entry:
     """`cells` are by field, and none is empty."""
     fields: dict[str, Any] = {field: _tidy(cell) for field, cell in cells.items()}
-    fields |= {role.value: places.of(cells[role]) for role in Role if role in cells}
+    fields |= {role.value: places.of(cells[role]) for role in FileKind if role in cells}
     fields["meta"] = {**defaults.meta, **meta}
     faults = [
         f"only the video can be in a bucket, not its {role}"
-        for role in Role
-        if role is not Role.VIDEO and isinstance(fields.get(role), InBucket)
+        for role in FileKind
+        if role is not FileKind.VIDEO and isinstance(fields.get(role), InBucket)
     ]
-    if Role.VIDEO not in cells:
+    if FileKind.VIDEO not in cells:
         faults.append("it names no video")
     if "fps" in cells:
         fields["fps"] = _number(cells["fps"], "fps")
@@ -111,7 +111,7 @@ def _entry(
         fields["language"] = _bare(cells["language"])
         if not language_code(fields["language"]):
             faults.append(f"the language {cells['language']!r} is not a tag such as en, fra or pt-BR")
-    place = PurePath(cells.get(Role.VIDEO, "").replace("\\", "/"))
+    place = PurePath(cells.get(FileKind.VIDEO, "").replace("\\", "/"))
     _, number = number_of(place.stem, place.parent.parts)
     episode = _count(cells.get("episode", ""), EPISODE_WORDS)
     if (season := fields.pop("season", None)) and episode is not None:
@@ -145,7 +145,7 @@ def _count(cell: str, unit: str) -> int | None:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return bool(_headed(cells, f"{_HEADINGS[Role.VIDEO]}|{_ANY_FILE}"))
+    return bool(_headed(cells, f"{_HEADINGS[FileKind.VIDEO]}|{_ANY_FILE}"))
 
 
 def _headed(headings: Sequence[str], pattern: str) -> list[int]:

@@ -6,11 +6,13 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from castlist.app.batch.board import Board, Done, Ledger, Standing, Status
+from castlist.app.batch.board import Board, Done, EpisodeState, Ledger, Status
 from castlist.app.batch.plan import Item
-from castlist.app.local import Job
-from castlist.app.pool import Ended, Work, work_through
-from castlist.app.workspace import REPORT_FILE, RESULT_FILE
+from castlist.app.job import Job
+from castlist.app.local.pool import Ended, Work, work_through
+from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE
+from castlist.episodes.log import newest_named, newest_run
+from castlist.episodes.memory import Shares
 from castlist_core.errors import RefusedInput
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys, slug
 from castlist_core.models.folder import ReadyModels
@@ -19,8 +21,6 @@ from castlist_core.records.runs import Episode
 from castlist_core.results.result import result_of
 from castlist_core.settings import Method
 from castlist_core.store.folder import FolderStore
-from castlist_core.store.log import newest_named, newest_run
-from castlist_core.store.shares import Shares
 from castlist_core.worker.loop import Observer
 
 
@@ -41,7 +41,7 @@ class LocalBatch:
 
     def name(self, workers: int, observer: Observer) -> None:
         """Name every episode that has no complete result from the same inputs."""
-        settled: dict[int, Standing] = {}
+        settled: dict[int, EpisodeState] = {}
         todo: dict[str, tuple[int, Job, Work]] = {}
         for at, item in self._board.waiting.items():
             try:
@@ -53,11 +53,11 @@ class LocalBatch:
                     work = job.work(self._models)
                     todo[work.submitted.path] = at, job, work
             except RefusedInput as refusal:
-                settled[at] = Standing.of_error(refusal)
+                settled[at] = EpisodeState.of_error(refusal)
         self._board.update(settled)
 
         def started(work: Work) -> None:
-            self._board.update({todo[work.submitted.path][0]: Standing(status=Status.RUNNING)})
+            self._board.update({todo[work.submitted.path][0]: EpisodeState(status=Status.RUNNING)})
 
         works = [work for _, _, work in todo.values()]
         with closing(work_through(works, self._models, workers, observer, started)) as endings:
@@ -81,7 +81,7 @@ class LocalBatch:
             self._board.update({at: self._noted(at) for at, i in named.items() if i.request.series == series})
             self._ledger.write(key, self._applied(series))
 
-    def _finished(self, at: int, item: Item) -> Standing | None:
+    def _finished(self, at: int, item: Item) -> EpisodeState | None:
         """A partial result is asked for again, which costs only the segments that were lost by a fault."""
         done, out = self._ledger.done_for(item, self._signatures[at]), self._out / item.folder
         if not (done and done.standing and done.standing.status is Status.COMPLETE):
@@ -100,14 +100,14 @@ class LocalBatch:
                 job.write_results(ended.work.store, ended.run)
             except RefusedInput as refusal:
                 error = refusal
-        self._board.update({at: Standing.of_error(error) if error else self._noted(at)})
+        self._board.update({at: EpisodeState.of_error(error) if error else self._noted(at)})
 
-    def _noted(self, at: int) -> Standing:
+    def _noted(self, at: int) -> EpisodeState:
         """Of the result that stands, which the ledger now has too."""
         item = self._board.items[at]
         run = newest_named(self._store, _keys(item))
         assert run
-        standing = Standing.of_result(result_of(self._store, run))
+        standing = EpisodeState.of_result(result_of(self._store, run))
         self._ledger.note(item, Done(signature=self._signatures[at], standing=standing))
         return standing
 

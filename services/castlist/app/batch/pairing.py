@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from castlist.app.batch.archive import Found, find_files
 from castlist.app.batch.entries import Entry, Listing
-from castlist.app.batch.file_names import Reading, Role, production_number_of
+from castlist.app.batch.file_names import FileKind, Reading, production_number_of
 from castlist.app.request import Request
 from castlist.text_aligner.words import fold
 from castlist_core.errors import RefusedInput
@@ -34,11 +34,11 @@ class _Claim(NamedTuple):
 def list_folder(root: Path, defaults: Request, left_out: Collection[Path] = ()) -> Listing:
     listing = Listing()
     files = find_files(root, left_out, listing.notes)
-    videos = _Videos([file for file in files if file.role is Role.VIDEO])
+    videos = _Videos([file for file in files if file.role is FileKind.VIDEO])
     if not videos.all:
         raise RefusedInput(str(root), "there is no video in this folder, or below it")
     claims: dict[Path, list[_Claim]] = defaultdict(list)
-    for text in (file for file in files if file.role is not Role.VIDEO):
+    for text in (file for file in files if file.role is not FileKind.VIDEO):
         claim = videos.claim_of(text)
         for video in claim.videos:
             claims[video.path].append(claim)
@@ -100,7 +100,7 @@ class _Videos:
 def _entry(video: Found, claims: Sequence[_Claim], defaults: Request) -> Entry:
     chosen: dict[str, Any] = {}
     causes, notes = [], []
-    for role in (Role.SUBTITLES, Role.SCRIPT, Role.CAST):
+    for role in (FileKind.SUBTITLES, FileKind.SCRIPT, FileKind.CAST):
         offered = [claim for claim in claims if claim.text.role is role]
         best = _preferred(offered, defaults.language)
         if len(best) > 1:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from castlist.app.batch.board import Board, Done, Ledger, Standing, Status
-from castlist.app.client import POLL_SECONDS, GatewayClient, TokenRefused
+from castlist.app.batch.board import Board, Done, EpisodeState, Ledger, Status
+from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE, remove_results
+from castlist.app.remote.client import POLL_SECONDS, GatewayClient, TokenRefused
 from castlist.app.request import InBucket
-from castlist.app.workspace import REPORT_FILE, RESULT_FILE, remove_results
-from castlist.gateway.status import RunStatus
+from castlist.episodes.erasure.markers import tells_of_erasure
+from castlist.episodes.status import RunStatus
 from castlist_core.errors import RefusedInput
 from castlist_core.settings import Priority
-from castlist_core.store.erasure import tells_of_erasure
 
 _LOOKS_PER_POLL = 8  # a status costs the gateway a dozen listings, so 230 are not asked for each second
 
@@ -44,7 +44,7 @@ class RemoteBatch:
                 accepted = self._client.send(item.request, self._priority, hashes=self._ledger)
                 done = Done(signature=signature, accepted=accepted)
                 self._ledger.note(item, done)
-                self._board.update({at: Standing(status=Status.RUNNING, revision=accepted.revision)})
+                self._board.update({at: EpisodeState(status=Status.RUNNING, revision=accepted.revision)})
                 self._look(1)
                 self._running.append((at, done))
 
@@ -80,9 +80,9 @@ class RemoteBatch:
                 self._show(at, done, self._client.status_of(done.accepted))
 
     def _show(self, at: int, done: Done, run: RunStatus | None) -> None:
-        standing = Standing(status=Status.RUNNING)
+        standing = EpisodeState(status=Status.RUNNING)
         if run:
-            standing = Standing(status=_status_of(run), cause=run.reason, revision=run.revision)
+            standing = EpisodeState(status=_status_of(run), cause=run.reason, revision=run.revision)
         if standing.status is Status.RUNNING:
             self._running.append((at, done))
         elif run and self._out and standing.status.has_result:
@@ -90,10 +90,10 @@ class RemoteBatch:
         if standing != self._board.standings[at]:
             self._board.update({at: standing})
 
-    def _saved(self, at: int, done: Done, run: RunStatus, out: Path) -> Standing:
+    def _saved(self, at: int, done: Done, run: RunStatus, out: Path) -> EpisodeState:
         if done.standing and (out / RESULT_FILE).exists() and (out / REPORT_FILE).exists():
             return done.standing
-        standing = Standing.of_result(self._client.save(run, out))
+        standing = EpisodeState.of_result(self._client.save(run, out))
         self._ledger.note(self._board.items[at], done.model_copy(update={"standing": standing}))
         return standing
 
@@ -106,7 +106,7 @@ class RemoteBatch:
         except RefusedInput as refusal:
             if self._out and tells_of_erasure(refusal):
                 remove_results(self._out / self._board.items[at].folder)
-            self._board.update({at: Standing.of_error(refusal)})
+            self._board.update({at: EpisodeState.of_error(refusal)})
 
 
 def _status_of(run: RunStatus) -> Status:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from castlist.text_aligner.scripts.lines import Line
+from castlist.text_aligner.scripts.lines import ScriptLine
 from castlist.text_aligner.words import has_words
 
 _SLUG = re.compile(
@@ -47,7 +47,7 @@ def foreign_slug(line: str) -> str | None:
     return line if line.isupper() and _FOREIGN_SLUG.fullmatch(line) else None
 
 
-def counted_headings(lines: Sequence[Line]) -> set[str]:
+def counted_headings(lines: Sequence[ScriptLine]) -> set[str]:
     """Lines that count scenes in any language: `Szene 1`, `Szene 2`.
 
     `Guard 1` and `Guard 2` are not such a series, as they speak again, or one soon after the other.

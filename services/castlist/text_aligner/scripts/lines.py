@@ -8,7 +8,7 @@ _UNSEEN = re.compile(r"[\u00ad\u200b\u200e\u200f]")
 
 
 @dataclass(frozen=True)
-class Line:
+class ScriptLine:
     text: str
     """Stripped, and never empty."""
     indent: int
@@ -17,12 +17,12 @@ class Line:
     """A blank line, or nothing, comes before it."""
 
 
-def lines_of(text: str) -> list[Line]:
+def lines_of(text: str) -> list[ScriptLine]:
     lines = []
     after_blank = True
     for raw in _UNSEEN.sub("", text).split("\n"):
         if stripped := raw.strip():
             margin = raw[: raw.index(stripped[0])]
-            lines.append(Line(stripped, len(margin.expandtabs()), after_blank))
+            lines.append(ScriptLine(stripped, len(margin.expandtabs()), after_blank))
         after_blank = not stripped
     return lines

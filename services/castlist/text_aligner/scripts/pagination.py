@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from castlist.text_aligner.scripts.lines import Line
+from castlist.text_aligner.scripts.lines import ScriptLine
 
 _CONTINUED = re.compile(
     r"(?:\w{1,5}\s+)?(?:\(CONTINUED\)|CONTINUED:)(?:\s+\(\d+\))?(?:\s+\w{1,5}\.?){0,2}|CONTINUED"
@@ -16,7 +16,7 @@ _MORE = re.compile(r"\(\s*more\s*\)", re.IGNORECASE)
 _RESUMED = re.compile(r"\(\s*cont(?:['’]?d|inued|inuing)?\.?\s*\)", re.IGNORECASE)
 
 
-def without_pagination(lines: Iterable[Line]) -> Iterator[Line]:
+def without_pagination(lines: Iterable[ScriptLine]) -> Iterator[ScriptLine]:
     """Drop page numbers, `CONTINUED` and revision marks, and rejoin a speech that `(MORE)` cuts in two."""
     is_cut = is_rejoined = False
     for line in lines:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from castlist.text_aligner.scripts.pdf_rows import Page, Run, pages_of
+from castlist.text_aligner.scripts.pdf_rows import Page, TextRun, pages_of
 from castlist.text_aligner.text_file import TextFile
 from castlist.text_aligner.words import ends_sentence
 from castlist_core.errors import RefusedInput
@@ -50,7 +50,7 @@ def pdf_text(file: TextFile) -> str:
     return "\n".join(line[margin:] for line in lines)
 
 
-def _bodies(pages: list[Page]) -> Iterator[list[list[Run]]]:
+def _bodies(pages: list[Page]) -> Iterator[list[list[TextRun]]]:
     """Each page's rows, less those in a margin that number the page or recur on most pages."""
     uses = Counter(
         shape for page in pages for shape in {_shape(row) for row in page.rows if _is_in_margin(row, page)}
@@ -64,15 +64,15 @@ def _bodies(pages: list[Page]) -> Iterator[list[list[Run]]]:
         ]
 
 
-def _is_in_margin(row: list[Run], page: Page) -> bool:
+def _is_in_margin(row: list[TextRun], page: Page) -> bool:
     return min(row[0].baseline - page.bottom, page.top - row[0].baseline) < _MARGIN_POINTS
 
 
-def _shape(row: list[Run]) -> tuple[int, str]:
+def _shape(row: list[TextRun]) -> tuple[int, str]:
     return round(row[0].baseline), _DIGITS_AND_SPACE.sub("", _line(row))
 
 
-def _line(row: list[Run]) -> str:
+def _line(row: list[TextRun]) -> str:
     line = " " * _column(row[0]) + row[0].text
     for before, run in pairwise(row):
         line = f"{line} " if before.adjoins(run) else f"{line}   ".ljust(_column(run))
@@ -80,7 +80,7 @@ def _line(row: list[Run]) -> str:
     return line
 
 
-def _column(run: Run) -> int:
+def _column(run: TextRun) -> int:
     return min(round(run.left / _POINTS_PER_COLUMN), _PAGE_COLUMNS)
 
 

@@ -31,7 +31,7 @@ _PDFIUM = threading.Lock()
 
 
 @dataclass
-class Run:
+class TextRun:
     """Text with no wide gap in it. Lengths are in points, from the page's bottom left."""
 
     left: float
@@ -45,15 +45,15 @@ class Run:
         # Beyond the Basic Multilingual Plane, PDFium gives a letter as two surrogates.
         return "".join(self.letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
 
-    def is_level_with(self, other: "Run") -> bool:
+    def is_level_with(self, other: "TextRun") -> bool:
         return abs(self.baseline - other.baseline) <= _SAME_ROW * self.height
 
-    def adjoins(self, other: "Run") -> bool:
+    def adjoins(self, other: "TextRun") -> bool:
         return max(other.left - self.right, self.left - other.right) <= _GUTTER * self.height
 
 
 class Page(NamedTuple):
-    rows: list[list[Run]]
+    rows: list[list[TextRun]]
     """Top to bottom, and left to right."""
     bottom: float
     top: float
@@ -82,11 +82,11 @@ def _read_pages(name: str, document: pdfium.PdfDocument) -> Iterator[Page]:
             yield Page(_rows(_runs(text)), bottom, top)
 
 
-def _runs(text: pdfium.PdfTextPage) -> list[Run]:
+def _runs(text: pdfium.PdfTextPage) -> list[TextRun]:
     """Letters stay in PDFium's order within a run, which is the reading order in either direction."""
     angles = [round(degrees(pdfium_c.FPDFText_GetCharAngle(text, at))) for at in range(text.count_chars())]
     usual = max(Counter(angles).items(), key=lambda counted: counted[1], default=(0, 0))[0]
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     x, y = c_double(), c_double()
     for at, angle in enumerate(angles):
         code = pdfium_c.FPDFText_GetUnicode(text, at)
@@ -97,7 +97,7 @@ def _runs(text: pdfium.PdfTextPage) -> list[Run]:
         elif code and not _is_watermark(angle, usual):
             left, bottom, right, top = text.get_charbox(at, loose=True)
             pdfium_c.FPDFText_GetCharOrigin(text, at, x, y)
-            glyph = Run(left, right, y.value, top - bottom, [letter])
+            glyph = TextRun(left, right, y.value, top - bottom, [letter])
             if runs and runs[-1].is_level_with(glyph) and runs[-1].adjoins(glyph):
                 runs[-1].letters.append(letter)
                 runs[-1].left, runs[-1].right = min(runs[-1].left, left), max(runs[-1].right, right)
@@ -111,8 +111,8 @@ def _is_watermark(angle: int, usual: int) -> bool:
     return 25 <= (angle - usual) % 360 <= 335
 
 
-def _rows(runs: list[Run]) -> list[list[Run]]:
-    rows: list[list[Run]] = []
+def _rows(runs: list[TextRun]) -> list[list[TextRun]]:
+    rows: list[list[TextRun]] = []
     for run in sorted(runs, key=lambda run: -run.baseline):
         if rows and rows[-1][0].is_level_with(run):
             rows[-1].append(run)

@@ -42,7 +42,7 @@ _FOUNTAIN_SHARE = 0.5
 """Share of another layout's speeches that Fountain must find, or its markup was only a coincidence."""
 
 
-class _Fit(NamedTuple):
+class _LayoutFit(NamedTuple):
     repeats: int
     """Speeches by someone who has spoken before. A wrong layout's labels seldom recur."""
     speeches: int
@@ -105,6 +105,6 @@ def _read_layout(text: str, settings: LayoutSettings) -> Script:
     return max((read(lines, settings) for read in _LAYOUTS), key=_fit)
 
 
-def _fit(script: Script) -> _Fit:
+def _fit(script: Script) -> _LayoutFit:
     uses = Counter(speech.label.names for speech in script.speeches if speech.label.names)
-    return _Fit(uses.total() - len(uses), uses.total())
+    return _LayoutFit(uses.total() - len(uses), uses.total())

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from castlist.text_aligner.labels import could_be_label, label_key
 from castlist.text_aligner.scripts.headings import foreign_slug, stated_heading
-from castlist.text_aligner.scripts.lines import Line
+from castlist.text_aligner.scripts.lines import ScriptLine
 from castlist.text_aligner.scripts.pagination import without_pagination
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
 from castlist.text_aligner.settings import LayoutSettings
@@ -18,11 +18,11 @@ _LOWER_CASE_IN_NAMES = re.compile(r"\b(?:Ma?c|and\b)")
 _GUTTER = re.compile(r"\s{3,}")
 
 
-def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+def read_screenplay(lines: Sequence[ScriptLine], settings: LayoutSettings) -> Script:
     lines = list(_unfold_columns(list(without_pagination(lines)), settings))
     names = _Names(lines, settings)
     script = ScriptBuilder()
-    speaking: Line | None = None  # the last line of the speech that is open, or its label
+    speaking: ScriptLine | None = None  # the last line of the speech that is open, or its label
     is_first_line = False
     label_indent = 0
     column: int | None = None  # where the open speech is set, if that tells it from action
@@ -55,11 +55,11 @@ def read_screenplay(lines: Sequence[Line], settings: LayoutSettings) -> Script:
     return script.build()
 
 
-def _is_parenthetical(line: Line) -> bool:
+def _is_parenthetical(line: ScriptLine) -> bool:
     return line.text.startswith("(") and line.text.endswith(")")
 
 
-def _is_set_as_speech(line: Line, column: int | None, label_indent: int) -> bool:
+def _is_set_as_speech(line: ScriptLine, column: int | None, label_indent: int) -> bool:
     """Whether a speech goes on after a blank line or a page break."""
     if column is None:
         return False
@@ -69,7 +69,7 @@ def _is_set_as_speech(line: Line, column: int | None, label_indent: int) -> bool
 class _Names:
     """Tells a speaker's name from a shot such as `THE DOOR`, or a short line of dialogue."""
 
-    def __init__(self, lines: Sequence[Line], settings: LayoutSettings) -> None:
+    def __init__(self, lines: Sequence[ScriptLine], settings: LayoutSettings) -> None:
         self._settings = settings
         self._shaped = {line.text for line in lines if _has_shape_of_name(line.text, settings)}
         shaped = [line.text for line in lines if line.text in self._shaped]
@@ -79,7 +79,7 @@ class _Names:
         self._capitals_are_usual = 2 * sum(map(_in_capitals, recurring)) >= len(recurring)
         self._is_double_spaced = all(line.opens_paragraph for line in lines)
 
-    def stands_above(self, name: Line, speech: Line) -> bool:
+    def stands_above(self, name: ScriptLine, speech: ScriptLine) -> bool:
         if name.text not in self._shaped:
             return False
         if not _in_capitals(name.text) and (self._capitals_are_usual or name.text not in self._recurring):
@@ -100,9 +100,9 @@ def _in_capitals(text: str) -> bool:
     return _LOWER_CASE_IN_NAMES.sub("", split_asides(text)[0]).isupper()
 
 
-def _unfold_columns(lines: Sequence[Line], settings: LayoutSettings) -> Iterator[Line]:
+def _unfold_columns(lines: Sequence[ScriptLine], settings: LayoutSettings) -> Iterator[ScriptLine]:
     """Put two speeches that are set side by side one after the other."""
-    right: list[Line] = []
+    right: list[ScriptLine] = []
     middle = 0  # the column halfway between the two names
     for line in lines:
         if line.opens_paragraph:
@@ -113,12 +113,12 @@ def _unfold_columns(lines: Sequence[Line], settings: LayoutSettings) -> Iterator
         are_names = (_in_capitals(cell) and _has_shape_of_name(cell, settings) for cell in cells)
         if not right and len(cells) == 2 and all(are_names) and not stated_heading(line.text):
             middle = (line.indent + last_indent) // 2
-            yield Line(cells[0], line.indent, opens_paragraph=True)
-            right = [Line(cells[1], last_indent, opens_paragraph=True)]
+            yield ScriptLine(cells[0], line.indent, opens_paragraph=True)
+            right = [ScriptLine(cells[1], last_indent, opens_paragraph=True)]
         elif right and last_indent > middle:
             if len(cells) == 2:
-                yield Line(cells[0], line.indent, opens_paragraph=False)
-            right.append(Line(cells[-1], last_indent, opens_paragraph=False))
+                yield ScriptLine(cells[0], line.indent, opens_paragraph=False)
+            right.append(ScriptLine(cells[-1], last_indent, opens_paragraph=False))
         else:
             yield line
     yield from right

@@ -13,7 +13,7 @@ from castlist.text_aligner.scripts.headings import (
     foreign_slug,
     stated_heading,
 )
-from castlist.text_aligner.scripts.lines import Line
+from castlist.text_aligner.scripts.lines import ScriptLine
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
 from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.words import ends_sentence, has_words, split_asides
@@ -44,26 +44,26 @@ _GLUED_LABEL = re.compile(rf"(?<=[a-z][.!?])([{_CAPITALS}]\w{{1,20}}): ")
 _CLOSERS = {"[": "]", "(": ")"}
 
 
-def read_colon_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+def read_colon_transcript(lines: Sequence[ScriptLine], settings: LayoutSettings) -> Script:
     return _Transcript(lines, COLON_LABEL, settings).read()
 
 
-def read_dash_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+def read_dash_transcript(lines: Sequence[ScriptLine], settings: LayoutSettings) -> Script:
     """Read `Ann - Hello`, or `Ann「Hello」`."""
     return _Transcript(lines, _DASH_LABEL, settings).read()
 
 
-def read_bracket_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+def read_bracket_transcript(lines: Sequence[ScriptLine], settings: LayoutSettings) -> Script:
     """Read `[Ann] Hello`."""
     return _Transcript(lines, _BRACKET_LABEL, settings).read()
 
 
-def read_bare_transcript(lines: Sequence[Line], settings: LayoutSettings) -> Script:
+def read_bare_transcript(lines: Sequence[ScriptLine], settings: LayoutSettings) -> Script:
     """Read a transcript whose labels are set off only by capitals, underscores or a tab."""
     return _Transcript(lines, _BARE_LABEL, settings).read()
 
 
-def _undecorated(lines: Sequence[Line]) -> Iterator[Line]:
+def _undecorated(lines: Sequence[ScriptLine]) -> Iterator[ScriptLine]:
     """Drop what stands around the labels: times, numbers, bullets and markup."""
     for line in lines:
         text = _LINE_PREFIX.sub("", line.text)
@@ -73,7 +73,9 @@ def _undecorated(lines: Sequence[Line]) -> Iterator[Line]:
 
 
 class _Transcript:
-    def __init__(self, lines: Sequence[Line], pattern: re.Pattern[str], settings: LayoutSettings) -> None:
+    def __init__(
+        self, lines: Sequence[ScriptLine], pattern: re.Pattern[str], settings: LayoutSettings
+    ) -> None:
         self._pattern = pattern
         self._settings = settings
         lines = list(_undecorated(lines))
@@ -86,7 +88,7 @@ class _Transcript:
 
     def read(self) -> Script:
         script = ScriptBuilder()
-        speaking: Line | None = None  # the last line of the speech that is open
+        speaking: ScriptLine | None = None  # the last line of the speech that is open
         for line in self._lines:
             if heading := self._heading(line):
                 script.open_scene(heading)
@@ -108,7 +110,7 @@ class _Transcript:
                 speaking = None
         return script.build()
 
-    def _unglued(self, lines: Sequence[Line]) -> Iterator[Line]:
+    def _unglued(self, lines: Sequence[ScriptLine]) -> Iterator[ScriptLine]:
         """Put back a line break that was lost before a known speaker's label."""
         for line in lines:
             breaks = [
@@ -118,14 +120,14 @@ class _Transcript:
             ]
             yield from (replace(line, text=line.text[a:b]) for a, b in pairwise([0, *breaks, None]))
 
-    def _heading(self, line: Line) -> str | None:
+    def _heading(self, line: ScriptLine) -> str | None:
         if (stated := stated_heading(line.text)) or self._announces_scenes:
             return stated
         if line.text in self._counted:
             return line.text.strip("[]()")
         return foreign_slug(line.text) or (None if self._counted else bracketed_place(line.text))
 
-    def _label_and_speech(self, line: Line, speaking: Line | None) -> tuple[str, str] | None:
+    def _label_and_speech(self, line: ScriptLine, speaking: ScriptLine | None) -> tuple[str, str] | None:
         # `Ann turns to Bo: Well?` is Ann's, though `Man in a hat: Well?` is somebody new.
         narrated = _NARRATED_LABEL.match(line.text) if line.opens_paragraph else None
         if narrated and self._recurs(narrated["name"]):
@@ -137,11 +139,11 @@ class _Transcript:
     def _recurs(self, label: str) -> bool:
         return self._uses[label_key(label)] >= self._settings.label_uses
 
-    def _match(self, line: Line) -> re.Match[str] | None:
+    def _match(self, line: ScriptLine) -> re.Match[str] | None:
         found = None if line.text.endswith(" TO:") else self._pattern.match(line.text)
         return found if found and could_be_label(found["label"], self._settings) else None
 
-    def _is_label(self, label: str, line: Line, speaking: Line | None) -> bool:
+    def _is_label(self, label: str, line: ScriptLine, speaking: ScriptLine | None) -> bool:
         """Tell a label from a clause that happens to start a line and end in a colon."""
         name, _ = split_asides(label)
         if self._recurs(label) or name.isupper():
@@ -152,19 +154,19 @@ class _Transcript:
             return True
         return name.istitle() or (" " not in name and ends_sentence(speaking.text))
 
-    def _continues(self, line: Line, speaking: Line) -> bool:
+    def _continues(self, line: ScriptLine, speaking: ScriptLine) -> bool:
         if speaking.text.endswith(":"):
             return True
         if not line.opens_paragraph:
             return not ends_sentence(speaking.text) or self._hangs(line, speaking)
         return line.text[0].islower() or (self._hangs(line, speaking) and not line.text.isupper())
 
-    def _hangs(self, line: Line, speaking: Line) -> bool:
+    def _hangs(self, line: ScriptLine, speaking: ScriptLine) -> bool:
         return line.indent - speaking.indent >= self._settings.indent_columns
 
-    def _join_wrapped_directions(self, lines: Sequence[Line]) -> Iterator[Line]:
+    def _join_wrapped_directions(self, lines: Sequence[ScriptLine]) -> Iterator[ScriptLine]:
         """Make one line of a heading or a direction whose bracket closes on a later line."""
-        held: list[Line] = []
+        held: list[ScriptLine] = []
         for line in lines:
             if held and (line.opens_paragraph or self._match(line)):
                 yield from held

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from castlist.text_aligner.subtitles.cue import Cue, MalformedSubtitles
-from castlist.text_aligner.subtitles.rows import RowReader, Span
+from castlist.text_aligner.subtitles.rows import RowReader, StyledText
 
 _HEADER_BYTES = 1024
 _SIGNATURE = re.compile(rb"...STL([1-9]\d)\.01", re.DOTALL)
@@ -92,9 +92,9 @@ def _decoder(table: bytes) -> Callable[[bytes], str]:
     return lambda text: iso6937.decode(text, "replace")[0]
 
 
-def _spans(row: bytes, decode: Callable[[bytes], str]) -> Iterator[Span]:
+def _spans(row: bytes, decode: Callable[[bytes], str]) -> Iterator[StyledText]:
     colour = _WHITE
     for code, text in _CODE_OR_TEXT.findall(row):
         if code and ord(code) <= _WHITE:
             colour = ord(code)
-        yield Span(decode(text) if text else " ", str(colour))  # a teletext code is shown as a space
+        yield StyledText(decode(text) if text else " ", str(colour))  # a teletext code is shown as a space

@@ -8,7 +8,7 @@ from castlist.text_aligner.subtitles.cue import CueLine
 from castlist.text_aligner.words import ends_sentence, has_words
 
 
-class Span(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     colour: str = ""
     voice: str = ""
@@ -20,7 +20,7 @@ class RowReader:
     def __init__(self) -> None:
         self._colour: str | None = None
 
-    def lines(self, rows: Iterable[Iterable[Span]]) -> tuple[CueLine, ...]:
+    def lines(self, rows: Iterable[Iterable[StyledText]]) -> tuple[CueLine, ...]:
         lines, speaking = [], ""
         for row in rows:
             for text, colour, voice in _phrases(row):
@@ -30,16 +30,16 @@ class RowReader:
         return tuple(lines)
 
 
-def _phrases(row: Iterable[Span]) -> Iterator[Span]:
+def _phrases(row: Iterable[StyledText]) -> Iterator[StyledText]:
     """Cut a row where the speaker changes. A change of colour inside a sentence is only emphasis."""
-    phrases: list[tuple[Span, list[str]]] = []
+    phrases: list[tuple[StyledText, list[str]]] = []
     between_sentences = True
     for (colour, voice), spans in groupby(row, key=lambda span: (span.colour, span.voice)):
         text = "".join(span.text for span in spans)
         if not text.strip() and not phrases:
             continue
         if not phrases or (has_words(text) and (between_sentences or voice != phrases[-1][0].voice)):
-            phrases.append((Span("", colour, voice), []))
+            phrases.append((StyledText("", colour, voice), []))
         phrases[-1][1].append(text)
         if text.strip():
             between_sentences = ends_sentence(text.strip())

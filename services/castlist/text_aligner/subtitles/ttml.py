@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from castlist.text_aligner.subtitles.cue import Cue, MalformedSubtitles
-from castlist.text_aligner.subtitles.rows import RowReader, Span
+from castlist.text_aligner.subtitles.rows import RowReader, StyledText
 from castlist.text_aligner.subtitles.ttml_time import TimeBase
 
 _ROOT = re.compile(r"<(?:\w+:)?tt[\s>]")
@@ -35,8 +35,8 @@ def recognises(text: str) -> bool:
 def read_cues(root: Element, frame_rate: float | None) -> Iterator[Cue]:
     """Paragraphs with the same times are one cue, as streaming services give each row its own."""
     timeline, content = _Timeline(root, frame_rate), _Content(root)
-    shown: defaultdict[_Interval, list[list[Span]]] = defaultdict(list)
-    for paragraph, rows in content.paragraphs(root, Span("")):
+    shown: defaultdict[_Interval, list[list[StyledText]]] = defaultdict(list)
+    for paragraph, rows in content.paragraphs(root, StyledText("")):
         if any(span.text.strip() for row in rows for span in row):
             shown[timeline.interval(paragraph)] += rows
     if list(shown) == [(0, math.inf)]:
@@ -104,9 +104,11 @@ class _Content:
                     next(names, "")[:_LONGEST_VALUE].split()
                 )
 
-    def paragraphs(self, element: Element, inherited: Span) -> Iterator[tuple[Element, list[list[Span]]]]:
+    def paragraphs(
+        self, element: Element, inherited: StyledText
+    ) -> Iterator[tuple[Element, list[list[StyledText]]]]:
         if _name(element.tag) == "p":
-            rows: list[list[Span]] = [[]]
+            rows: list[list[StyledText]] = [[]]
             self._fill(rows, element, inherited)
             yield element, rows
             return
@@ -115,7 +117,7 @@ class _Content:
             if _name(child.tag) in _TIMED:
                 yield from self.paragraphs(child, inherited)
 
-    def _fill(self, rows: list[list[Span]], element: Element, inherited: Span) -> None:
+    def _fill(self, rows: list[list[StyledText]], element: Element, inherited: StyledText) -> None:
         own = self._inherit(element, inherited)
         rows[-1].append(own._replace(text=element.text or ""))
         for child in element:
@@ -125,11 +127,11 @@ class _Content:
                 self._fill(rows, child, own)
             rows[-1].append(own._replace(text=child.tail or ""))
 
-    def _inherit(self, element: Element, inherited: Span) -> Span:
+    def _inherit(self, element: Element, inherited: StyledText) -> StyledText:
         colour = self._style(element).get("color", inherited.colour).lower()
         agents = _attributes(element).get("agent", "").split()
         voice = " & ".join(filter(None, map(self._agents.get, agents))) if agents else inherited.voice
-        return Span("", "" if colour in _WHITE else colour, voice[:_LONGEST_VALUE])
+        return StyledText("", "" if colour in _WHITE else colour, voice[:_LONGEST_VALUE])
 
     def _style(self, element: Element) -> dict[str, str]:
         attributes = _attributes(element)

@@ -23,7 +23,7 @@ from castlist_core.bus.kafka.client import REQUEST_MS
 from castlist_core.bus.kafka.needs import Needs
 from castlist_core.bus.kafka.settings import MAX_MESSAGE_BYTES, KafkaSettings
 from castlist_core.events import Topic
-from castlist_core.findings import Finding, Verdict
+from castlist_core.findings import Finding, Severity
 
 _COORDINATOR_PAUSE_SECONDS = 0.2
 
@@ -51,12 +51,12 @@ class Admin(KafkaAdminClient):  # type: ignore[misc]
             if described["error_code"] == UnknownTopicOrPartitionError.errno:
                 if self._create(topic, validate_only=True):
                     yield Finding(
-                        Verdict.WARNING, subject, "does not exist yet, and a service will create it"
+                        Severity.WARNING, subject, "does not exist yet, and a service will create it"
                     )
                     continue
-                yield Finding(Verdict.FAULT, subject, "does not exist, and castlist may not create it")
+                yield Finding(Severity.FAULT, subject, "does not exist, and castlist may not create it")
             finding = _permissions(subject, wanted, described.get("authorized_operations"))
-            if described["partitions"] or finding.verdict is Verdict.FAULT:
+            if described["partitions"] or finding.severity is Severity.FAULT:
                 yield finding
 
     def check_configs(self, topics: Sequence[Topic]) -> Iterator[Finding]:
@@ -70,7 +70,7 @@ class Admin(KafkaAdminClient):  # type: ignore[misc]
             if configs := {key: config["value"] for key, config in answers[name].items()}:
                 yield from _amiss(f"topic {name}", topic, configs, self._settings.creation(topic)["configs"])
             else:
-                yield Finding(Verdict.WARNING, f"topic {name}", "configs not checked: needs DescribeConfigs")
+                yield Finding(Severity.WARNING, f"topic {name}", "configs not checked: needs DescribeConfigs")
 
     def check_groups(self, groups: Collection[str]) -> Iterator[Finding]:
         for name in sorted(map(self._settings.group_name, groups)):
@@ -115,25 +115,27 @@ class Admin(KafkaAdminClient):  # type: ignore[misc]
 
 def _permissions(subject: str, wanted: Sequence[str], allowed: Collection[str] | None) -> Finding:
     if allowed is None:
-        return Finding(Verdict.WARNING, subject, f"the broker does not say if {', '.join(wanted)} is allowed")
+        return Finding(
+            Severity.WARNING, subject, f"the broker does not say if {', '.join(wanted)} is allowed"
+        )
     wanted = ["Describe", *wanted]
     if denied := [operation for operation in wanted if operation.upper() not in allowed]:
-        return Finding(Verdict.FAULT, subject, f"Kafka denies {', '.join(denied)}")
-    return Finding(Verdict.OK, subject, ", ".join(wanted))
+        return Finding(Severity.FAULT, subject, f"Kafka denies {', '.join(denied)}")
+    return Finding(Severity.OK, subject, ", ".join(wanted))
 
 
 def _amiss(
     subject: str, topic: Topic, configs: Mapping[str, str], wanted: Mapping[str, str]
 ) -> Iterator[Finding]:
-    def found(verdict: Verdict, config: str, harm: str) -> Finding:
-        return Finding(verdict, subject, f"{config} is {configs[config]}, not {wanted[config]}: {harm}")
+    def found(severity: Severity, config: str, harm: str) -> Finding:
+        return Finding(severity, subject, f"{config} is {configs[config]}, not {wanted[config]}: {harm}")
 
     if configs["cleanup.policy"] != wanted["cleanup.policy"]:
         harm = "names would expire" if topic is Topic.NAMES else "compaction would drop waiting work"
-        yield found(Verdict.FAULT, "cleanup.policy", harm)
+        yield found(Severity.FAULT, "cleanup.policy", harm)
     if topic is not Topic.NAMES:
         return
     if int(configs["max.message.bytes"]) < MAX_MESSAGE_BYTES:
-        yield found(Verdict.FAULT, "max.message.bytes", "a long film would not fit")
+        yield found(Severity.FAULT, "max.message.bytes", "a long film would not fit")
     if int(configs.get("max.compaction.lag.ms", 0)) > int(wanted["max.compaction.lag.ms"]):
-        yield found(Verdict.WARNING, "max.compaction.lag.ms", "erased names would stay for longer")
+        yield found(Severity.WARNING, "max.compaction.lag.ms", "erased names would stay for longer")

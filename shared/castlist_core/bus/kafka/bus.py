@@ -17,7 +17,7 @@ from castlist_core.bus.kafka.settings import MAX_MESSAGE_BYTES, KafkaSettings
 from castlist_core.bus.kafka.subscription import KafkaSubscription
 from castlist_core.errors import Denied, Outage
 from castlist_core.events import Topic
-from castlist_core.findings import Finding, Verdict
+from castlist_core.findings import Finding, Severity
 
 log = logging.getLogger(__name__)
 
@@ -141,4 +141,4 @@ def _partitions(producer: Any, topic: str) -> int:
 
 
 def _faults(findings: Iterator[Finding]) -> list[str]:
-    return [str(finding) for finding in findings if finding.verdict is Verdict.FAULT]
+    return [str(finding) for finding in findings if finding.severity is Severity.FAULT]

@@ -12,7 +12,7 @@ from minio.error import MinioException, S3Error
 
 from castlist_core.errors import CastlistError, Denied, MissingObject, Outage, RefusedInput
 from castlist_core.store.s3.credentials import provider_of
-from castlist_core.store.s3.settings import Place, S3Settings
+from castlist_core.store.s3.settings import Location, S3Settings
 
 _USUAL_REGION = "us-east-1"
 _WRONG_REGION = "set CASTLIST_S3_REGION to the bucket's"
@@ -30,7 +30,7 @@ _OUTAGES = {
 }
 
 
-class Action(StrEnum):
+class Permission(StrEnum):
     """As a policy names it."""
 
     LIST = "s3:ListBucket"
@@ -40,7 +40,7 @@ class Action(StrEnum):
     ABORT = "s3:AbortMultipartUpload"
     CREATE_BUCKET = "s3:CreateBucket"
 
-    def denied(self, place: Place) -> Denied:
+    def denied(self, place: Location) -> Denied:
         return Denied(f"the store denies {self} on {place}")
 
 
@@ -63,7 +63,7 @@ class Connection:
         )
 
     @contextmanager
-    def to(self, action: Action, place: Place) -> Iterator[Minio]:
+    def to(self, action: Permission, place: Location) -> Iterator[Minio]:
         """The libraries' errors are not chained: they cannot be pickled, and may quote a signed address."""
         try:
             yield self._client(place.bucket)
@@ -75,9 +75,9 @@ class Connection:
 
     def request(
         self,
-        action: Action,
+        action: Permission,
         method: str,
-        place: Place,
+        place: Location,
         *,
         body: bytes = b"",
         headers: Mapping[str, str] = {},
@@ -118,7 +118,7 @@ class Connection:
         )
 
 
-def _meaning(error: S3Error, action: Action, place: Place) -> CastlistError:
+def _meaning(error: S3Error, action: Permission, place: Location) -> CastlistError:
     match error.code:
         case "NoSuchKey":
             return MissingObject(str(place))

@@ -13,7 +13,7 @@ _BUCKET = r"^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$"
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """An object, or a folder of them: a whole bucket, or a prefix that ends with a slash."""
 
     bucket: str
@@ -28,11 +28,11 @@ class Place:
     def __str__(self) -> str:
         return f"{SOURCE}{self.bucket}/{self.key}"
 
-    def __contains__(self, other: "Place") -> bool:
+    def __contains__(self, other: "Location") -> bool:
         return other.bucket == self.bucket and other.key.startswith(self.key)
 
-    def __truediv__(self, key: str) -> "Place":
-        return Place(self.bucket, self.key + key)
+    def __truediv__(self, key: str) -> "Location":
+        return Location(self.bucket, self.key + key)
 
 
 class S3Layout(BaseSettings):
@@ -43,7 +43,7 @@ class S3Layout(BaseSettings):
     bucket: str = Field(default="castlist", pattern=_BUCKET)
     prefix: str = Field(default="", max_length=200)
     """The folder of the bucket that is castlist's. Keys in events and results are relative to it."""
-    sources: Annotated[tuple[Place, ...], NoDecode] = ()
+    sources: Annotated[tuple[Location, ...], NoDecode] = ()
     """Where masters may be read in place: `BUCKET` or `BUCKET/FOLDER`, separated by commas."""
 
     @field_validator("prefix")
@@ -61,10 +61,10 @@ class S3Layout(BaseSettings):
     def _as_places(cls, sources: object) -> object:
         if not isinstance(sources, str):
             return sources
-        places = [Place.parse(source.strip()) for source in sources.split(",") if source.strip()]
+        places = [Location.parse(source.strip()) for source in sources.split(",") if source.strip()]
         if not all(re.fullmatch(_BUCKET, place.bucket) for place in places):
             raise ValueError("each source is BUCKET or BUCKET/FOLDER, and commas separate them")
-        return tuple(Place(place.bucket, cls._as_folder(place.key)) for place in places)
+        return tuple(Location(place.bucket, cls._as_folder(place.key)) for place in places)
 
     @model_validator(mode="after")
     def _sources_lie_apart(self) -> Self:
@@ -73,9 +73,9 @@ class S3Layout(BaseSettings):
         return self
 
     @property
-    def area(self) -> Place:
+    def area(self) -> Location:
         """All that castlist writes lies here."""
-        return Place(self.bucket, self.prefix)
+        return Location(self.bucket, self.prefix)
 
 
 class S3Settings(S3Layout):

@@ -13,9 +13,9 @@ from minio.error import S3Error
 from castlist_core.errors import CastlistError, Denied, MissingObject, Outage, RefusedInput
 from castlist_core.keys import ATTEMPTS, SOURCE, is_plain
 from castlist_core.store import ObjectInfo, Store
-from castlist_core.store.s3.connection import Action, Connection, MissingBucket
+from castlist_core.store.s3.connection import Connection, MissingBucket, Permission
 from castlist_core.store.s3.reader import RangedReader
-from castlist_core.store.s3.settings import Place, S3Settings
+from castlist_core.store.s3.settings import Location, S3Settings
 
 _PART_BYTES = 50 << 20  # S3 allows 10,000 parts, so this bounds an upload at 524 GB
 _MAX_KEY_BYTES = 1024  # S3's limit
@@ -67,7 +67,7 @@ class S3Store(Store):
     def create(self, key: str, content: bytes) -> bool:
         # `put_object` has no conditional form, and would send the header as metadata.
         status = self._connection.request(
-            Action.PUT, "PUT", self._own(key), body=content, headers={"If-None-Match": "*"}
+            Permission.PUT, "PUT", self._own(key), body=content, headers={"If-None-Match": "*"}
         )
         if status not in (HTTPStatus.OK, HTTPStatus.PRECONDITION_FAILED):
             # That includes S3's 409 for a race that is not decided yet, which is to be tried again.
@@ -81,7 +81,7 @@ class S3Store(Store):
         """With a stamp, it fails if the object has been replaced."""
         headers: dict[str, Any] = {"If-Match": f'"{stamp}"'} if stamp else {}
         place = self._readable(key)
-        with self._connection.to(Action.GET, place) as client:
+        with self._connection.to(Permission.GET, place) as client:
             response = client.get_object(place.bucket, place.key, offset, length, headers)
             try:
                 return response.read()
@@ -97,7 +97,7 @@ class S3Store(Store):
     def info(self, key: str) -> ObjectInfo | None:
         try:
             place = self._readable(key)
-            with self._connection.to(Action.GET, place) as client:
+            with self._connection.to(Permission.GET, place) as client:
                 found = client.stat_object(place.bucket, place.key)
         except MissingObject:
             return None
@@ -112,17 +112,17 @@ class S3Store(Store):
 
     def delete(self, keys: Iterable[str]) -> None:
         area, doomed = self._settings.area, [DeleteObject(self._own(key).key) for key in keys]
-        with self._connection.to(Action.DELETE, area) as client:
+        with self._connection.to(Permission.DELETE, area) as client:
             errors = list(client.remove_objects(area.bucket, doomed))  # nothing goes until they are iterated
         for error in errors:
-            place = Place(area.bucket, error.name or "")
+            place = Location(area.bucket, error.name or "")
             if error.code == "AccessDenied":
-                raise Action.DELETE.denied(place)
+                raise Permission.DELETE.denied(place)
             raise Outage(f"the store did not delete {place}: {error.code}")
 
     def _create_bucket(self) -> None:
-        bucket = Place(self._settings.bucket)
-        with self._connection.to(Action.CREATE_BUCKET, bucket) as client:
+        bucket = Location(self._settings.bucket)
+        with self._connection.to(Permission.CREATE_BUCKET, bucket) as client:
             try:
                 client.make_bucket(bucket.bucket)
             except S3Error as error:
@@ -131,19 +131,19 @@ class S3Store(Store):
 
     def _put(self, key: str, content: BinaryIO, length: int) -> None:
         place = self._own(key)
-        with self._connection.to(Action.PUT, place) as client:
+        with self._connection.to(Permission.PUT, place) as client:
             client.put_object(
                 place.bucket, place.key, content, length, part_size=_PART_BYTES, num_parallel_uploads=1
             )
 
     def _list(self, prefix: str, *, recursive: bool) -> dict[str, str]:
         place = self._own(prefix)
-        with self._connection.to(Action.LIST, place) as client:
+        with self._connection.to(Permission.LIST, place) as client:
             listed = client.list_objects(place.bucket, place.key, recursive)
             stamps = sorted((found.object_name or "", found.etag or "") for found in listed)
         return {name.removeprefix(self._settings.prefix): stamp for name, stamp in stamps}
 
-    def _own(self, key: str) -> Place:
+    def _own(self, key: str) -> Location:
         """Every write and deletion passes here, so none can touch a master, whatever the policy allows."""
         if key.startswith(SOURCE):
             raise CastlistError(f"{key}: a source is only ever read")
@@ -152,16 +152,16 @@ class S3Store(Store):
             raise RefusedInput(key, f"a key has up to {_MAX_KEY_BYTES} bytes, with the store's prefix")
         return place
 
-    def _readable(self, key: str) -> Place:
+    def _readable(self, key: str) -> Location:
         """A master that has been taken off the list is as good as gone."""
         if not key.startswith(SOURCE):
             return self._own(key)
         if self._why_no_source(key):
             raise MissingObject(key)
-        return Place.parse(key)
+        return Location.parse(key)
 
     def _why_no_source(self, key: str) -> str | None:
-        place = Place.parse(key)
+        place = Location.parse(key)
         if not is_plain(place.key) or not place.key.isprintable():
             return "a source is `s3://BUCKET/KEY`, with no empty, `.` or `..` part, and no backslash"
         if place in self._settings.area:

@@ -1,0 +1,1 @@
+"""Running and operating the services on Kafka and S3."""

@@ -1,0 +1,1 @@
+"""The backend on this machine: a pool of processes and a folder."""

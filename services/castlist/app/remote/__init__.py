@@ -1,0 +1,1 @@
+"""The backend of a deployment: its gateway, over HTTP."""

@@ -1,0 +1,33 @@
+"""The demo: a generated episode, named like any other."""
+
+from pathlib import Path
+
+from castlist.app.files import make_folder
+from castlist.app.job import Job, name_locally
+from castlist.demo.episode import write_sample
+from castlist_core.results.result import Result
+from castlist_core.settings import Pack
+from castlist_core.worker.loop import Observer
+
+_NOTE = (
+    "This episode is generated: animated public-domain portraits, invented characters and synthetic voices."
+)
+
+
+def name_sample(
+    out: Path, pack: Pack | None, models: Path | None, workers: int | None, observer: Observer
+) -> Result:
+    make_folder(out / "sample")
+    sample = write_sample(out / "sample")
+    job = Job(
+        video=sample.video,
+        subtitles=sample.subtitles,
+        script=sample.script,
+        out=out,
+        episode="Generated sample",
+        pack=pack,
+        models=models,
+        workers=workers,
+        notes=(_NOTE,),
+    )
+    return name_locally(job, observer)

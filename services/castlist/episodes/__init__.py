@@ -1,0 +1,1 @@
+"""An episode's life: admission, revisions, corrections, cancelling, erasure and retention."""

@@ -1,0 +1,1 @@
+"""An editor's request, and its entry in the episode's log."""

@@ -1,0 +1,55 @@
+"""The route that erases, and what the other routes answer afterwards."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from castlist.episodes.erasure.markers import is_erased, refusal_of
+from castlist.episodes.erasure.request import Erasure, ErasureReport, erase
+from castlist.gateway.problems import problems
+from castlist_core.events import EpisodeSubmitted, Event
+from castlist_core.records.runs import Episode
+from castlist_core.store import Store
+
+
+def erasure_routes(store: Store, publish: Callable[[Event], None]) -> APIRouter:
+    routes = APIRouter(tags=["erasure"])
+    pending: dict[int | str, dict[str, Any]] = {
+        202: {"model": ErasureReport, "description": "Entered, but some episodes are `pending`"}
+    }
+
+    @routes.post("/erasures", responses={**pending, **problems(408, 413)})
+    def make_erasure(erasure: Erasure, response: Response) -> ErasureReport:
+        """Erase an episode, a series or a character. It cannot be undone."""
+        report = erase(erasure, store, publish)
+        if report.pending:
+            response.status_code = HTTPStatus.ACCEPTED
+        return report
+
+    return routes
+
+
+def hiding_erased(store: Store) -> Callable[[Request], None]:
+    """A dependency that answers 404 to any query about an erased episode."""
+
+    def hide(request: Request) -> None:
+        if name := request.query_params.get("episode"):
+            # The route validates its query afterwards.
+            episode = Episode.model_construct(series=request.query_params.get("series"), episode=name)
+            if is_erased(store, episode):
+                raise HTTPException(HTTPStatus.NOT_FOUND, str(refusal_of(episode)))
+
+    return hide
+
+
+def refusing_erased(store: Store, publish: Callable[[Event], None]) -> Callable[[Event], None]:
+    """An erased episode keeps no receipts, so a submission to it is refused before it is published."""
+
+    def checked(event: Event) -> None:
+        if isinstance(event, EpisodeSubmitted) and is_erased(store, event):
+            raise refusal_of(event)
+        publish(event)
+
+    return checked

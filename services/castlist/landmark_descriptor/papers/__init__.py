@@ -1,0 +1,1 @@
+"""The algorithms of the published systems, which only `--method` selects."""

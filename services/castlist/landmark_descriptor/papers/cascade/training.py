@@ -1,0 +1,76 @@
+"""Learning the cascade: each regressor corrects what those before it have left."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from castlist.landmark_descriptor.papers.cascade.features import features_of, principal_axes
+from castlist.landmark_descriptor.papers.cascade.ridge import ridge_regression
+from castlist.landmark_descriptor.papers.sift import sift_at
+from castlist_core.records.arrays import Floats, Image
+from castlist_core.records.cascade import FEATURES, POINTS, Cascade, Regressor
+
+_BATCH = 1000  # shapes whose features are held at once: 27 MB
+_PCA_SHAPES = 500  # their 34,000 descriptors are ample for 128 dimensions
+
+
+@dataclass(frozen=True)
+class CascadeSettings:
+    stages: int = 5
+    """The paper has four or five."""
+    displacements: int = 10
+    """Starting shapes for each face, as in the paper."""
+    shift: float = 0.025
+    """The displacements' standard deviation, in fractions of the crop: about a detector's error."""
+    scale_and_turn: float = 0.06
+    """Likewise, as a share of the size and in radians."""
+    ridge: float = 100.0
+    """Against descriptors of unit length. It is fixed, so that it fades as the faces grow in number."""
+
+
+_SETTINGS = CascadeSettings()
+
+
+def train(crops: Image, points: Floats, settings: CascadeSettings = _SETTINGS) -> Cascade:
+    """`crops` is (faces, 192, 192) grey, and `points` (faces, 68, 2) as fractions of them."""
+    mean_shape = points.mean(axis=0).astype(np.float32)
+    shapes = displaced(mean_shape, len(crops) * settings.displacements, settings)
+    truth = points.astype(np.float32).repeat(settings.displacements, axis=0)
+    stages = []
+    for _ in range(settings.stages):
+        stage, shapes = _fit(crops, shapes, truth, settings.ridge)
+        stages.append(stage)
+    return Cascade(mean_shape=mean_shape, stages=tuple(stages))
+
+
+def displaced(shape: Floats, count: int, settings: CascadeSettings) -> Floats:
+    """(count, points, 2) copies of a shape, each shifted, scaled and turned at random about its centre."""
+    shift, turn = np.random.default_rng(0).normal(size=(2, count, 1, 2)) @ [1, 1j]
+    plane = shape @ [1, 1j]
+    moved = plane + settings.shift * shift + settings.scale_and_turn * turn * (plane - plane.mean())
+    return np.stack([moved.real, moved.imag], axis=-1).astype(np.float32)
+
+
+def _fit(crops: Image, shapes: Floats, truth: Floats, ridge: float) -> tuple[Regressor, Floats]:
+    """One regressor, and where it moves the (shapes, 68, 2), which are in the order of their crops."""
+    descriptors = _described(crops, shapes)
+    sample = descriptors[:: max(1, len(shapes) // _PCA_SHAPES)]
+    centre, axes = principal_axes(sample.reshape(-1, 128))
+    batches = [slice(first, first + _BATCH) for first in range(0, len(shapes), _BATCH)]
+    errors = (truth - shapes).reshape(len(shapes), -1)
+    weights = ridge_regression(
+        ((features_of(descriptors[batch], centre, axes), errors[batch]) for batch in batches),
+        penalties=np.append(np.full(FEATURES - 1, ridge), 1),  # the bias is all but free
+        outputs=2 * POINTS,
+    )
+    shifts = np.concatenate([features_of(descriptors[batch], centre, axes) @ weights for batch in batches])
+    return Regressor(centre=centre, axes=axes, weights=weights), shapes + shifts.reshape(shapes.shape)
+
+
+def _described(crops: Image, shapes: Floats) -> Image:
+    """(shapes, 68, 128) bytes: 520 MB for 6,000 faces, and a third of the size of their features."""
+    by_face = shapes.reshape(len(crops), -1, 2)
+    descriptors = np.empty((*by_face.shape[:2], 128), np.uint8)
+    for face, crop in enumerate(crops):
+        descriptors[face] = sift_at(crop, by_face[face])
+    return descriptors.reshape(len(shapes), POINTS, 128)

@@ -1,0 +1,1 @@
+"""The default method: every track named at once, from faces, editing and text."""

@@ -1,0 +1,1 @@
+"""What is known of each track, with a file for each cue."""
