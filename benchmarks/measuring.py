@@ -65,7 +65,7 @@ def decode_seconds(video: Path) -> float:
     """CPU time of one plain decode of the picture, on one thread."""
     started = time.process_time()
     with av.open(video) as container:
-        container.streams.video[0].thread_count = 1
+        container.streams.video[0].codec_context.thread_count = 1
         for _ in container.decode(video=0):
             pass
     return time.process_time() - started

@@ -29,7 +29,7 @@ def unbroken_stretches(video: Path, spans: Sequence[tuple[float, float]]) -> lis
             kept = [
                 f.to_ndarray(format="bgr24", width=_SIZE[0], height=_SIZE[1])
                 for f in inside
-                if f.time > start
+                if (f.time or 0) > start
             ]
             if len(kept) >= _MIN_FRAMES:
                 stretches.append(kept[: 2 * _MIN_FRAMES])
@@ -40,7 +40,7 @@ def splice(stretches: list[list[Image]], path: Path, seed: int, options: dict[st
     boundaries: list[Boundary] = []
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", rate=RATE, options={"preset": "veryfast", **options})
-        stream.width, stream.height = _SIZE
+        stream.codec_context.width, stream.codec_context.height = _SIZE
         for picture in _edit(stretches, np.random.default_rng(seed), boundaries):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
         container.mux(stream.encode())

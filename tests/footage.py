@@ -32,12 +32,13 @@ def write_video(
 ):
     with av.open(str(path), "w", container_options=container_options) as container:
         stream = container.add_stream(codec, rate=RATE, options=options)
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = stream.codec_context.codec.video_formats[0].name
+        encoder = stream.codec_context
+        encoder.height, encoder.width = pictures[0].shape[:2]
+        encoder.pix_fmt = encoder.codec.video_formats[0].name
         container.metadata.update(metadata)
         if rotation:
             stream.set_display_rotation(rotation)
-        stream.bit_rate = 800_000
+        encoder.bit_rate = 800_000
         for number, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
             frame.pts, frame.time_base = first_pts + number, Fraction(1, RATE)
@@ -46,9 +47,10 @@ def write_video(
     return path
 
 
-def write_silence(path):
+def write_silence(path, language="und"):
     with av.open(str(path), "w") as container:
         stream = container.add_stream("aac", rate=16000, layout="mono")
+        stream.metadata["language"] = language
         frame = av.AudioFrame.from_ndarray(np.zeros((1, 16000), np.float32), format="fltp", layout="mono")
         frame.sample_rate = 16000
         container.mux([*stream.encode(frame), *stream.encode()])

@@ -31,6 +31,7 @@ class Source(NamedTuple):
     """In seconds. The sound begins a quarter of one earlier, if that is not before zero."""
     turns: int = 0
     stored_width: int = 320
+    language: str = "und"
 
     def write(self, folder):
         picture = np.zeros((180, self.stored_width, 3), np.uint8)
@@ -39,11 +40,14 @@ class Source(NamedTuple):
         path = folder / f"source.{self.suffix}"
         with av.open(str(path), "w") as container:
             stream = container.add_stream(self.codec, rate=25)
-            stream.height, stream.width, stream.pix_fmt = *picture.shape[:2], self.pixels
-            stream.codec_context.sample_aspect_ratio = Fraction(320, self.stored_width)
+            encoder = stream.codec_context
+            encoder.height, encoder.width, encoder.pix_fmt = *picture.shape[:2], self.pixels
+            encoder.sample_aspect_ratio = Fraction(320, self.stored_width)
             if self.turns:
                 stream.set_display_rotation(90 * self.turns)
             sound = self.sound and container.add_stream(self.sound, rate=48000, layout="mono")
+            if sound:
+                sound.metadata["language"] = self.language
             for time in self.times:
                 frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
                 frame.pts, frame.time_base = self.start * 25 + time // 40, Fraction(1, 25)
@@ -123,6 +127,14 @@ def test_sound_that_mp4_takes_is_copied_and_the_heading_is_in_the_tags(tmp_path)
         assert list(map(bytes, after.demux(audio=0))) == list(map(bytes, before.demux(audio=0)))
         assert json.loads(after.metadata["comment"]) == HEADING
         assert after.streams.video[0].metadata["timecode"] == "10:00:00:00"
+
+
+def test_a_source_whose_tags_are_latin_1_is_exported(tmp_path):
+    path = Source("mkv", language="fr_x").write(tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"fr_x", b"fr\xe9x"))
+    out = exported(path, timecode="durée")
+    assert tuple(frames_of(out)) == STEADY
+    assert beep_of(out) == pytest.approx(BEEP_SECONDS, abs=0.025)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,17 @@
 """What broadcasters' files hold besides plain pictures."""
 
+import io
+
 import av
 import numpy as np
 import pytest
 
 from castlist.shot_detector.soundtrack import sound_streams
 from castlist_core.media.clip import pictures_of
-from tests.footage import RATE, drifting, scenery, write_video
+from castlist_core.media.source import open_source
+from castlist_core.records.base import pack, unpack
+from castlist_core.records.footage import Clip, Scan
+from tests.footage import RATE, drifting, scenery, write_silence, write_video
 from tests.shot_detector.scanning import scanned
 
 
@@ -45,6 +50,30 @@ def test_cuts_are_found_between_wide_black_bars(tmp_path, models):
 def test_the_sources_timecode_is_kept(tmp_path, models):
     path = write_video(tmp_path / "master.mov", drifting(1, 10), metadata={"timecode": "10:00:00:00"})
     assert scanned(path, models)[1].timecode == "10:00:00:00"
+
+
+def test_a_timecode_tag_in_latin_1_can_be_stored(tmp_path, models):
+    path = write_video(tmp_path / "old.mkv", drifting(1, 10), metadata={"timecode": "dur#e"})
+    path.write_bytes(path.read_bytes().replace(b"dur#e", "durée".encode("latin-1")))
+    assert unpack(pack(scanned(path, models)[1]), Scan).timecode == "durée"
+
+
+def test_a_sound_tracks_language_in_latin_1_is_read_as_text(tmp_path):
+    path = write_silence(tmp_path / "old.mkv", language="fran#ais")
+    video = path.read_bytes().replace(b"fran#ais", "français".encode("latin-1"))
+
+    with open_source(io.BytesIO(video), path.name) as container:
+        assert [stream.language for stream in sound_streams(container, "fr")] == ["français"]
+
+
+def test_a_codec_tag_that_is_no_text_can_be_stored_and_decoded_from(tmp_path, models):
+    path = write_video(tmp_path / "odd.mov", drifting(1, 10), codec="mpeg4")
+    path.write_bytes(path.read_bytes().replace(b"mp4v", b"\xff\xe9\0\0"))
+
+    (part,), _ = scanned(path, models)
+
+    assert part.clip.codec.tag == "\xff\xe9\0\0"
+    assert list(pictures_of(unpack(pack(part.clip), Clip)))
 
 
 def test_a_hole_in_the_middle_of_a_file_is_reported(tmp_path, models):

@@ -78,6 +78,23 @@ def test_a_track_is_stored_with_its_tags_and_flags():
     assert (track.language, track.title, track.forced, track.hearing_impaired) == ("fre", "SDH", True, True)
 
 
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("Français".encode("latin-1"), "Français"),
+        ("“Forcé”".encode("cp1252"), "“Forcé”"),
+        ("Français 日本語".encode(), "Français 日本語"),
+        ("日本語 ".encode() + b"\xe9", "日本語 é"),
+        (b"no letter: \x81", "no letter: \ufffd"),
+    ],
+)
+def test_a_tags_bytes_that_are_not_utf_8_are_read_as_windows_1252(written, text):
+    blank = "#" * len(written)
+    video = write([saying("Oui.", blank, title=blank)]).replace(blank.encode(), written)
+    [track] = scanned(video).tracks
+    assert (track.title, track.language) == (text, text)
+
+
 @pytest.mark.parametrize(("language", "text"), [(None, "Ja."), ("en-GB", "Yes."), ("fra", "Oui.")])
 def test_the_full_track_is_chosen_by_language_or_else_by_default(language, text):
     tracks = [

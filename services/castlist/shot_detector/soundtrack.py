@@ -27,7 +27,7 @@ def sound_streams(container: InputContainer, language: str | None) -> list[av.Au
     streams = [stream for stream in container.streams.audio if stream.codec_context]
     streams = [s for s in streams if language and same_language(s.language, language)] or streams
     streams = [s for s in streams if not s.disposition & _EXTRA] or streams
-    if container.format.name == "mxf" and all(stream.channels == 1 for stream in streams):
+    if container.format.name == "mxf" and all(s.codec_context.channels == 1 for s in streams):
         return streams[:_FRONT_CHANNELS]  # MXF has a track for each channel
     return ([s for s in streams if s.disposition & Disposition.default] or streams)[:1]
 

@@ -18,12 +18,16 @@ _CONTAINERS = (
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
 # A VOB has no list of its tracks, and its subtitles are found only with their first cue.
 _LONG_PROBE = {"analyzeduration": "300000000", "probesize": "200000000"}  # microseconds, bytes
+# PyAV reads a tag as UTF-8, and gives each byte that is not as a lone surrogate, which cannot be stored.
+# No container says what such a byte means. Windows-1252, which includes Latin-1, is the likeliest.
+_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
 MAX_PIXELS = 8192 * 4352
 
 
 @contextmanager
 def open_source(file: BinaryIO, name: str) -> Iterator[InputContainer]:
+    """The tags of the container and of its streams are valid text, whatever bytes the file has there."""
     try:
         container = _open(file, _OPTIONS)
         if container.format.name == "mpeg":
@@ -35,11 +39,17 @@ def open_source(file: BinaryIO, name: str) -> Iterator[InputContainer]:
             name, "it is not a video that can be read, or its start or index is missing"
         ) from error
     with container:
+        for tags in _tags_of(container):
+            tags.update({key: value.translate(_STRAY_BYTES) for key, value in tags.items()})
         yield container
 
 
 def _open(file: BinaryIO, options: dict[str, str]) -> InputContainer:
-    return av.open(file, "r", container_options=options, metadata_errors="replace", buffer_size=1 << 18)
+    return av.open(file, "r", container_options=options, buffer_size=1 << 18)
+
+
+def _tags_of(container: InputContainer) -> list[dict[str, str]]:
+    return [container.metadata, *(stream.metadata for stream in container.streams)]
 
 
 def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
@@ -49,18 +59,19 @@ def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
     ]
     if not streams:
         raise RefusedInput(name, "it has no picture")
-    decodable = [stream for stream in streams if stream.codec_context and stream.width]
+    decodable = [stream for stream in streams if stream.codec_context and stream.codec_context.width]
     if not decodable:
         raise RefusedInput(name, "its picture is in a format that cannot be decoded")
-    stream = max(decodable, key=lambda stream: stream.width * stream.height)
-    if stream.width * stream.height > MAX_PIXELS:
-        raise RefusedInput(name, f"its picture of {stream.width}x{stream.height} is larger than 8K")
+    stream = max(decodable, key=lambda stream: stream.codec_context.width * stream.codec_context.height)
+    width, height = stream.codec_context.width, stream.codec_context.height
+    if width * height > MAX_PIXELS:
+        raise RefusedInput(name, f"its picture of {width}x{height} is larger than 8K")
     return stream
 
 
 def packets_of(container: InputContainer) -> Iterator["av.Packet[Any]"]:
     """Every stream's, up to the end or to where the file can no longer be read."""
-    with suppress(av.FFmpegError, IndexError):  # PyAV raises the latter at the end, if a stream appeared late
+    with suppress(av.FFmpegError):
         yield from (packet for packet in container.demux() if packet.size)
 
 
@@ -69,19 +80,15 @@ def frame_rate_of(stream: av.VideoStream) -> float:
 
 
 def timecode_of(container: InputContainer) -> str | None:
-    tags = [container.metadata, *(stream.metadata for stream in container.streams)]
+    tags = _tags_of(container)
     return next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None)
 
 
 def codec_of(stream: av.VideoStream) -> Codec:
     context = stream.codec_context
-    try:
-        tag = context.codec_tag
-    except UnicodeDecodeError:  # a number, which no decoder asks for
-        tag = None
     return Codec(
         name=context.name,
-        tag=tag,
+        tag=context.codec_tag,
         extradata=context.extradata,
         width=context.width,
         height=context.height,

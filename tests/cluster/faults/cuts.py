@@ -47,7 +47,8 @@ def _later(shot, seconds):
 def _write_video(path, pictures, samples):
     with av.open(str(path), "w") as container:
         video = container.add_stream("libx264", rate=_RATE, options={"preset": "ultrafast", "g": str(_RATE)})
-        video.width, video.height, video.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        encoder = video.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = WIDTH, HEIGHT, "yuv420p"
         audio = container.add_stream("aac", rate=SAMPLE_RATE, layout="mono")
         sound = av.AudioFrame.from_ndarray(samples[np.newaxis], format="fltp", layout="mono")
         sound.sample_rate, sound.pts = SAMPLE_RATE, 0

@@ -127,7 +127,9 @@ class _Copy:
         self._stream = output.add_stream("libx264", rate, options=_ENCODING, width=width, height=height)
         encoder = self._stream.codec_context
         encoder.time_base, encoder.thread_count, encoder.thread_type = Fraction(1, _TICKS), threads, "FRAME"
-        self._sounds = {s.index: sound_track(s, output) for s in sounds if s.codec_context and s.channels}
+        self._sounds = {
+            s.index: sound_track(s, output) for s in sounds if s.codec_context and s.codec_context.channels
+        }
         self._waiting: deque[av.Packet[Any]] = deque(maxlen=_EARLY_PACKETS)
         self._lengths: dict[int | None, int] = {}
         """Of the frames in the encoder, by their stamps, in ticks."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from fractions import Fraction
+from typing import cast
 
 import av
 from av.bitstream import BitStreamFilterContext
@@ -60,7 +61,7 @@ class _Copied(SoundTrack):
         packet.pts = packet.dts = stamp
         self._earliest = stamp + (packet.duration or 0) // 2 + 1  # the muxer refuses a step back
         try:
-            packets: Packets = self._filter.filter(packet)
+            packets = cast(Packets, self._filter.filter(packet))
         except av.FFmpegError:
             return []  # it leaves a moment of silence
         for copy in packets:
@@ -71,8 +72,9 @@ class _Copied(SoundTrack):
 class _Encoded(SoundTrack):
     def __init__(self, source: av.AudioStream, output: OutputContainer) -> None:
         stream = output.add_stream("aac", _SAMPLE_RATE, options={"aac_coder": "fast"})
-        stream.layout = _LAYOUTS.get(source.channels, "stereo")
-        stream.bit_rate = _BITS_PER_CHANNEL * stream.channels
+        encoder = stream.codec_context
+        encoder.layout = _LAYOUTS.get(source.codec_context.channels, "stereo")
+        encoder.bit_rate = _BITS_PER_CHANNEL * encoder.channels
         super().__init__(source, stream)
         self._resamplers: dict[tuple[str, str, int], av.AudioResampler] = {}
         """By form: a broadcast changes between stereo and 5.1, and a resampler takes only one."""
@@ -102,6 +104,7 @@ class _Encoded(SoundTrack):
     def _resampled(self, frame: av.AudioFrame) -> list[av.AudioFrame]:
         form = (frame.format.name, frame.layout.name, frame.sample_rate)
         if form not in self._resamplers:
-            self._resamplers[form] = av.AudioResampler("fltp", self._stream.layout, _SAMPLE_RATE)
+            layout = self._stream.codec_context.layout
+            self._resamplers[form] = av.AudioResampler("fltp", layout, _SAMPLE_RATE)
         frame.pts = None
         return self._resamplers[form].resample(frame)

@@ -85,7 +85,7 @@ def _ink(region: BitmapSubtitle, palette: Palette, has_colours: bool) -> Grey | 
     """The letters without their outline or box, light on black and cropped. None if there are none."""
     if not (region.planes and region.width and region.height):
         return None
-    plane = memoryview(region.planes[0])  # type: ignore[arg-type]  # PyAV's stubs omit its buffer
+    plane = memoryview(region.planes[0])
     colours = np.frombuffer(plane, np.uint8).reshape(region.height, region.width)
     ink = cv2.LUT(colours, palette.light if has_colours else _innermost(colours, palette))
     if np.ptp(ink) < _LEAST_CONTRAST:
