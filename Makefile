@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
-.PHONY: help demo up down cluster test test-cluster lint format test-models schema constraints
+.PHONY: help demo up down cluster test test-cluster test-install lint format test-models schema constraints
 .PHONY: bench bench-batch bench-capacity bench-cluster bench-formats bench-methods bench-priority bench-review
 .PHONY: bench-series bench-speed bench-text
 .NOTPARALLEL:
@@ -33,6 +33,9 @@ test: test-models lint ## Run every check, and every test that needs no server
 
 test-cluster: test-models ## Run the tests that start Kafka and MinIO
 	$(BIN)/pytest tests/cluster
+
+test-install: test-models ## Install the wheel afresh with no pins, and run it; RESOLUTION=lowest-direct takes the oldest
+	RESOLUTION=$(RESOLUTION) $(BIN)/pytest tests/install
 
 lint: .venv/.installed-dev ## Check style, types and the layers' imports
 	$(BIN)/ruff check
