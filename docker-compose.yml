@@ -1,4 +1,4 @@
-# `make up` writes the secrets into .env and starts this. docs/deployment.md explains every variable.
+# `make up` writes the secrets into .env and starts this. docs/operate/deployment.md explains every variable.
 name: castlist
 
 x-environment: &environment

@@ -1,4 +1,4 @@
-# `spec` is an ordinary Prometheus rule file. docs/operations.md says what to do about each alert.
+# `spec` is an ordinary Prometheus rule file. docs/operate/operations.md says what to do about each alert.
 # Every replica reports its whole group's lag, so the rules take the `max`.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule

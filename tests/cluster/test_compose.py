@@ -110,7 +110,7 @@ def test_a_container_is_given_all_that_its_service_needs_and_nothing_unknown(com
 
 
 def test_the_manual_lists_every_variable():
-    manual = (ROOT / "docs" / "deployment.md").read_text()
+    manual = (ROOT / "docs" / "operate" / "deployment.md").read_text()
     assert VARIABLES - set(re.findall(r"CASTLIST_\w+", manual)) == set()
 
 

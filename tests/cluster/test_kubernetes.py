@@ -221,7 +221,7 @@ def test_a_query_uses_only_metrics_labels_and_values_that_are_exposed(name, expo
 
 
 def test_each_alert_has_a_case_and_a_remedy():
-    for file in (MONITORING / "alerts.test.yaml", ROOT / "docs" / "operations.md"):
+    for file in (MONITORING / "alerts.test.yaml", ROOT / "docs" / "operate" / "operations.md"):
         assert set(re.findall(r"\bCastlist[A-Z]\w+", file.read_text())) == set(ALERTS)
 
 

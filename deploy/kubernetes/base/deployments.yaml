@@ -1,4 +1,4 @@
-# What differs between the services; pod.yaml has the rest. docs/kubernetes.md derives the sizes.
+# What differs between the services; pod.yaml has the rest. docs/operate/kubernetes.md derives the sizes.
 # There is no CPU limit, since backfill would use up the quota that a normal run needs.
 apiVersion: apps/v1
 kind: Deployment

@@ -54,7 +54,10 @@ class AlignmentSettings:
     letters_per_word: float = 2.0
     """Letters that count as one word in a script without spaces: about right for Chinese and Japanese."""
     anchored_share: float = 0.1
-    """Share of the shorter text's words in anchors below which a script is refused. See docs/text.md."""
+    """Share of the shorter text's words in anchors below which a script is refused.
+
+    See docs/reference/alignment.md.
+    """
     vocabulary_share: float = 0.5
     """Share of the shorter text's words found anywhere in the other below which the languages differ."""
     vocabulary_words: int = 300

@@ -1,4 +1,4 @@
-# On a Kafka and an S3 that are already there. Every value here is an example: see docs/kubernetes.md.
+# On a Kafka and an S3 that are already there. Every value here is an example: see docs/operate/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 

@@ -1,4 +1,4 @@
-"""The measures of a result. docs/evaluation.md defines each."""
+"""The measures of a result. docs/reference/evaluation.md defines each."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
