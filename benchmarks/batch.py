@@ -16,8 +16,8 @@ from pathlib import Path
 
 from benchmarks.measuring import MODELS, timed
 from castlist.demo.episode import Sample, write_sample
+from castlist.pipeline import PIPELINE
 from castlist_core.keys import EPISODES, INPUTS
-from castlist_core.settings import Service
 from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
 
@@ -111,7 +111,7 @@ def through_gateway(folder: Path, count: int) -> None:
         rig, out = Rig(kafka, minio, folder), folder / "served"
         with rig.services("batch") as services:
             token = {"CASTLIST_TOKEN": new_secret()}
-            for service in Service:
+            for service in PIPELINE.services:
                 services.start(service, environment=token)
             services.wait_ready()
             access = {"CASTLIST_GATEWAY": services.gateway_url, **token}

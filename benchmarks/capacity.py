@@ -12,11 +12,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from benchmarks.inputs import INPUTS
 from benchmarks.measuring import Reel, reels, row
 from benchmarks.rig import Rig, client_of, cpu_seconds, family, files_of, finish, submit
+from castlist.pipeline import PIPELINE
 from castlist.protocol.queries import RunQuery
-from castlist_core.events import Topic
 from castlist_core.keys import EpisodeKeys
 from castlist_core.results.result import Result
-from castlist_core.settings import Service
 from deploy.native.servers import Kafka, Minio
 from deploy.native.services import Replica
 
@@ -26,7 +25,7 @@ _HOUR = 3600
 def capacity(rig: Rig, reel: Reel, name: str) -> None:
     """One episode on one replica of each service, from its upload on."""
     with rig.services(name) as services, client_of(services) as client, rig.bus(name) as bus:
-        replicas = {service.value: services.start(service) for service in Service}
+        replicas = {service: services.start(service) for service in PIPELINE.services}
         services.wait_ready()
         daemons = {**replicas, "Kafka": rig.kafka.daemon, "MinIO": rig.minio.daemon}
         before = {own: cpu_seconds([daemon]) for own, daemon in daemons.items() if daemon}
@@ -34,14 +33,16 @@ def capacity(rig: Rig, reel: Reel, name: str) -> None:
         finish(client, submit(client, files_of(reel), [name]))
         spent = {own: cpu_seconds([daemon]) - before[own] for own, daemon in daemons.items() if daemon}
         requests = _requests(rig.minio) - requests_before
-        seconds = Result.model_validate_json(client.names(RunQuery(episode=name))).video.seconds
+        seconds = Result.model_validate_json(
+            client.content(RunQuery(episode=name).at("names.json"))
+        ).video.seconds
 
         print(f"\n{name}: {seconds:.0f} s of video, {reel.file('video').stat().st_size / 1e6:.0f} MB")
         print("Core-hours for an hour of video, and peak MiB of the service and of its handler")
         for own, cpu in spent.items():
             row(own, f"{cpu / seconds:.4f}  {_peaks(replicas[own]) if own in replicas else ''}")
         print("For an hour of video")
-        for topic in Topic:
+        for topic in PIPELINE.needs().topics:
             if sizes := [len(message.value or b"") for message in bus.backlog("capacity", topic)]:
                 row(f"Topic {topic}", _hourly(sizes, "events", seconds))
     store, keys = rig.store(), EpisodeKeys.of(RunQuery(episode=name))

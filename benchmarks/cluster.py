@@ -22,13 +22,13 @@ from benchmarks.rig import (
     wait_for,
 )
 from castlist.demo.episode import write_sample
+from castlist.pipeline import PIPELINE
 from castlist.protocol.queries import RunQuery
 from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus
-from castlist_core.events import SegmentCut, Topic
+from castlist_core.events import SegmentCut
 from castlist_core.keys import PictureKeys
 from castlist_core.records.base import unpack
-from castlist_core.settings import Service
 from castlist_core.store.s3 import S3Store
 from deploy.native.servers import Kafka, Minio
 from deploy.native.services import Replica
@@ -43,13 +43,13 @@ def cost(rig: Rig, reel: Reel) -> None:
     servers = [server.daemon for server in (rig.kafka, rig.minio) if server.daemon]
     with rig.services("cost") as services, client_of(services) as client:
         services.start_all()
-        services.start(Service.FACE_TRACKER)
+        services.start("face-tracker")
         services.wait_ready()
         start_up, servers_before = cpu_seconds(services.running()), cpu_seconds(servers)
         finish(client, submit(client, files_of(reel), ["cost"]))
         total, servers_after = cpu_seconds(services.running()), cpu_seconds(servers)
-        served = json.loads(client.names(RunQuery(episode="cost")))
-        shares = _events_done(services.replicas(Service.FACE_TRACKER))
+        served = json.loads(client.content(RunQuery(episode="cost").at("names.json")))
+        shares = _events_done(services.replicas("face-tracker"))
         # A handler is imported at its first event, which a service pays for once in its life.
         finish(client, submit(client, files_of(reel), ["cost-again"]))
         again = cpu_seconds(services.running()) - total
@@ -71,7 +71,7 @@ def through_gateway(rig: Rig, reel: Reel) -> None:
     """Each service's CPU time and memory for one episode, from upload to result."""
     name = f"speed-{reel.folder.name}"
     with rig.services(name) as services, client_of(services) as client:
-        replicas = {service: services.start(service) for service in Service}
+        replicas = {service: services.start(service) for service in PIPELINE.services}
         services.wait_ready()
         before = {service: cpu_seconds([replica]) for service, replica in replicas.items()}
         started = time.monotonic()
@@ -88,7 +88,7 @@ def memory(rig: Rig, episodes: int) -> None:
     sample = write_sample(rig.folder / "sample")
     files = sample.video, sample.subtitles, sample.script
     with rig.services("memory") as services, client_of(services) as client:
-        replicas = {service: services.start(service) for service in Service}
+        replicas = {service: services.start(service) for service in PIPELINE.services}
         services.wait_ready()
         finish(client, submit(client, files, [f"first-{n}" for n in range(_WARM_UP_EPISODES)]))
         before = {service: resident_mb(replica) for service, replica in replicas.items()}
@@ -113,7 +113,7 @@ def scaling(rig: Rig, reel: Reel, copies: int) -> None:
     rates = []
     for count in (1, 2):
         with rig.services(f"scaling-{count}") as services, rig.bus(f"scaling-{count}") as bus:
-            trackers = [services.start(Service.FACE_TRACKER) for _ in range(count)]
+            trackers = [services.start("face-tracker") for _ in range(count)]
             services.wait_ready()
             # The first partition and the last belong to different replicas, so each loads its model.
             warm_up = [replace(segments[0], lane=0), replace(segments[-1], lane=PARTITIONS - 1)]
@@ -127,14 +127,12 @@ def scaling(rig: Rig, reel: Reel, copies: int) -> None:
 
 def _cut(rig: Rig, reel: Reel, copies: int) -> list[Message]:
     with rig.services("cutting") as services, client_of(services) as client, rig.bus("cutting") as bus:
-        services.start(Service.GATEWAY)
-        detector = services.start(Service.SHOT_DETECTOR)
+        services.start("gateway")
+        detector = services.start("shot-detector")
         services.wait_ready()
         submit(client, files_of(reel), [f"copy-{n}" for n in range(copies)])
         wait_for(lambda: _events_done([detector]) == [copies])
-        return sorted(
-            bus.backlog(Service.FACE_TRACKER, Topic.SEGMENTS), key=lambda m: _event(m).segment.start
-        )
+        return sorted(bus.backlog("face-tracker", "segments"), key=lambda m: _event(m).segment.start)
 
 
 def _track(bus: KafkaBus, store: S3Store, segments: list[Message]) -> float:
@@ -143,7 +141,7 @@ def _track(bus: KafkaBus, store: S3Store, segments: list[Message]) -> float:
         store.delete(store.keys(prefix))
     started = time.monotonic()
     bus.publish(segments)
-    wait_for(lambda: not any(bus.lag(Service.FACE_TRACKER, [Topic.SEGMENTS]).values()))
+    wait_for(lambda: not any(bus.lag("face-tracker", ["segments"]).values()))
     return time.monotonic() - started
 
 

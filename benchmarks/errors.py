@@ -11,7 +11,7 @@ import jinja2
 import numpy as np
 
 from benchmarks.measuring import Reel, scorer
-from castlist.app.local.workspace import RESULT_FILE
+from castlist.app.files import RESULT_FILE
 from castlist_core.media.jpeg import to_jpeg
 
 _WIDTH = 384

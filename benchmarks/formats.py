@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.inputs import H264, ffmpeg
 from benchmarks.measuring import REELS, ROOT, SHARED, Reel, timed
-from castlist.app.local.workspace import RESULT_FILE
+from castlist.app.files import RESULT_FILE
 
 _PQ = "zscale=tin=bt709:min=bt709:pin=bt709:t=smpte2084:m=2020_ncl:p=2020:npl=200,format=yuv420p10le"
 _PQ_TAGS = "-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc"

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.measuring import ROOT, Reel, reels, timed
-from castlist.app.local.workspace import RESULT_FILE
+from castlist.app.files import RESULT_FILE
 from castlist.lab.evaluation.evaluate import PLOT_FILE
 from castlist_core.methods import RECIPES
 from castlist_core.settings import Method

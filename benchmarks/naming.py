@@ -43,7 +43,7 @@ class Stored(StoredWork):
 
     def result(self, change: Callable[[NamingSettings], NamingSettings] = lambda s: s) -> dict[str, Any]:
         answers = name_jointly(
-            self.sightings, self.text, self.scan.speech, change(NAMING[self.run.inputs.pack])
+            self.sightings, self.text, self.scan.speech, change(NAMING[self.run.inputs.face_model])
         )
         named = list(zip(self.sightings, answers, strict=True))
         return assemble(self.run, self.scan, self.text, named, []).model_dump(mode="json")

@@ -9,14 +9,16 @@ from pathlib import Path
 
 from benchmarks.measuring import Reel, reels, row
 from benchmarks.rig import Rig, client_of, files_of, wait_for
-from castlist.app.stages import queues
+from castlist.app.remote.backend import RemoteBackend
+from castlist.app.remote.uploads import upload
 from castlist.episodes.cancellation import Cancellation
 from castlist.episodes.status import State
-from castlist.protocol.bodies import Submission
+from castlist.pipeline import PIPELINE
+from castlist.protocol.bodies import Accepted, Submission
 from castlist.protocol.queries import RunQuery
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.keys import EpisodeKeys
-from castlist_core.settings import Priority, Service
+from castlist_core.settings import Priority
 from deploy.native.servers import Kafka, Minio
 
 _SERIES = "archive"
@@ -29,12 +31,13 @@ def behind_backfill(rig: Rig, reel: Reel, episodes: int, repeats: int) -> None:
     with rig.services("priority") as services, client_of(services) as client, rig.bus("priority") as bus:
         services.start_all()
         services.wait_ready()
-        video, subtitles, script = map(client.upload, files_of(reel))
+        video, subtitles, script = (upload(client, file) for file in files_of(reel))
         store, numbers = rig.store(), count()
 
         def submit(priority: Priority) -> RunQuery:
             run = RunQuery(series=_SERIES, episode=f"{priority}-{next(numbers)}")
-            client.submit(
+            client.post(
+                "submissions",
                 Submission(
                     series=run.series,
                     episode=run.episode,
@@ -42,7 +45,8 @@ def behind_backfill(rig: Rig, reel: Reel, episodes: int, repeats: int) -> None:
                     subtitles=subtitles,
                     script=script,
                     priority=priority,
-                )
+                ),
+                Accepted,
             )
             return run
 
@@ -50,7 +54,7 @@ def behind_backfill(rig: Rig, reel: Reel, episodes: int, repeats: int) -> None:
             started, run = time.monotonic(), submit(Priority.NORMAL)
             wait_for(lambda: store.has(EpisodeKeys.of(run).run(1).published), _POLL_SECONDS)
             seconds = time.monotonic() - started
-            if (state := client.status(run).state) is not State.COMPLETE:
+            if (state := RemoteBackend(client).status(run).state) is not State.COMPLETE:
                 raise SystemExit(f"{run.episode} ended as {state}")
             return seconds
 
@@ -61,7 +65,7 @@ def behind_backfill(rig: Rig, reel: Reel, episodes: int, repeats: int) -> None:
         time.sleep(_HEAD_START_SECONDS)
         behind = [normal_seconds() for _ in range(repeats)]
         waiting, started = _lag(bus), time.monotonic()
-        cancelled = client.cancel(Cancellation(series=_SERIES, all=True)).cancelled
+        cancelled = RemoteBackend(client).cancel(Cancellation(series=_SERIES, all=True)).cancelled
         wait_for(lambda: not _lag(bus))
         drained = time.monotonic() - started
 
@@ -74,7 +78,7 @@ def behind_backfill(rig: Rig, reel: Reel, episodes: int, repeats: int) -> None:
 
 
 def _lag(bus: KafkaBus) -> int:
-    every = (queue for service in Service for queue in queues(service))
+    every = (queue for service in PIPELINE.services for queue in PIPELINE.queues(service))
     return sum(sum(bus.lag(queue.group, queue.topics).values()) for queue in every)
 
 

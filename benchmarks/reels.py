@@ -2,16 +2,16 @@
 
 import tempfile
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.errors import write_error_sheet
 from benchmarks.measuring import MODELS, ROOT, Reel, decode_seconds, reels, timed
 from benchmarks.naming import Stored, show_ablations, show_calibration, show_robustness
-from castlist.app.job import Job, name_locally
-from castlist.app.local.workspace import RESULT_FILE
+from castlist.app.files import RESULT_FILE
+from castlist.app.local.backend import name_locally
+from castlist.app.request import Request
 from castlist_core.events import Event
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Pack
 from castlist_core.worker.child import Ending
 from castlist_core.worker.loop import Observer
 
@@ -20,16 +20,18 @@ _LONG_REEL_TRACKS = 100
 
 class StageTimes(Observer):
     def __init__(self) -> None:
-        self.cpu_seconds: defaultdict[Service, float] = defaultdict(float)
+        self.cpu_seconds: defaultdict[str, float] = defaultdict(float)
 
-    def handled(self, service: Service, event: Event, ending: Ending, seconds: float) -> None:
+    def handled(self, service: str, event: Event, ending: Ending, seconds: float) -> None:
         self.cpu_seconds[service] += ending.cpu_seconds
 
 
 def name_reel(reel: Reel, out: Path, pack: Pack, workers: int | None = None) -> StageTimes:
     times = StageTimes()
-    job = Job(reel.file("video"), out, subtitles=reel.file("subtitles"), script=reel.file("script"))
-    name_locally(replace(job, pack=pack, models=MODELS, workers=workers), times)
+    request = Request(
+        reel.file("video"), subtitles=reel.file("subtitles"), script=reel.file("script"), pack=pack
+    )
+    name_locally(request, out, models=MODELS, workers=workers, observer=times)
     return times
 
 

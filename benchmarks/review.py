@@ -16,8 +16,10 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.measuring import reels, timed
+from castlist.app.files import REPORT_FILE, RESULT_FILE
 from castlist.app.local.review import reviewing
-from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE, Workspace
+from castlist.app.local.workspace import Workspace
+from castlist.episodes.retention import delete_scratch
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.records.text import Turn
 from castlist_core.results.result import NamedTrack, result_of
@@ -130,7 +132,7 @@ def main() -> None:
         else:
             timed(reel.command(out))
         workspace = Workspace.open(out, reel.file("video"))
-        workspace.store.delete(workspace.store.keys(PictureKeys(workspace.run).scratch))  # as when it expires
+        delete_scratch(workspace.store, workspace.run)  # as when it expires
         print(f"hospital, {len(result_of(workspace.store, workspace.run).tracks)} tracks")
         measure_corrections(browser, workspace)
         print(f"the same, repeated to {lengthen(workspace):,} tracks")

@@ -10,7 +10,9 @@ import psutil
 from pydantic import HttpUrl, SecretStr
 
 from benchmarks.measuring import MODELS, Reel
+from castlist.app.remote.backend import RemoteBackend
 from castlist.app.remote.client import GatewayClient
+from castlist.app.remote.uploads import upload
 from castlist.episodes.status import State
 from castlist.protocol.bodies import Accepted, Submission
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
@@ -63,16 +65,20 @@ def client_of(services: Services) -> closing[GatewayClient]:
 
 
 def submit(client: GatewayClient, files: Files, episodes: list[str]) -> list[Accepted]:
-    video, subtitles, script = map(client.upload, files)
+    video, subtitles, script = (upload(client, file) for file in files)
     return [
-        client.submit(Submission(episode=episode, video=video, subtitles=subtitles, script=script))
+        client.post(
+            "submissions",
+            Submission(episode=episode, video=video, subtitles=subtitles, script=script),
+            Accepted,
+        )
         for episode in episodes
     ]
 
 
 def finish(client: GatewayClient, runs: list[Accepted]) -> None:
     for run in runs:
-        *_, ended = client.follow(run)
+        *_, ended = RemoteBackend(client).follow(run)
         if ended.state is not State.COMPLETE:
             raise SystemExit(f"{ended.episode} ended as {ended.state}: {ended.reason}")
 

@@ -15,8 +15,9 @@ import pysubs2
 from benchmarks.inputs import ffmpeg
 from benchmarks.measuring import MODELS, REELS, Reel, reels, scorer
 from castlist.app.cluster.deployment import from_environment
-from castlist.app.job import Job, name_locally
+from castlist.app.local.backend import name_locally
 from castlist.app.local.workspace import Workspace
+from castlist.app.request import Request
 from castlist.episodes.memory import Shares
 from castlist.namer.episode import name_run
 from castlist_core.keys import EPISODES, SERIES
@@ -34,17 +35,17 @@ _REGULARS = 6
 _EPISODES, _GUESTS = 230, 8
 
 
-def first_season(reel: Reel, folder: Path) -> Job:
+def first_season(reel: Reel, folder: Path) -> Request:
     ffmpeg(folder, f"-i {{source}} -t {_SECOND_SEASON} -c copy first.mp4", source=reel.file("video"))
     cues, subtitles = pysubs2.load(str(reel.file("subtitles"))), folder / "first.srt"
     cues.events = [cue for cue in cues if cue.start < _SECOND_SEASON * 1000]
     cues.save(str(subtitles))
-    return Job(folder / "first.mp4", folder / "first", subtitles=subtitles, script=reel.file("script"))
+    return Request(folder / "first.mp4", episode="first", subtitles=subtitles, script=reel.file("script"))
 
 
-def second_season(reel: Reel, folder: Path) -> Job:
+def second_season(reel: Reel, folder: Path) -> Request:
     ffmpeg(folder, f"-ss {_SECOND_SEASON} -i {{source}} -c copy second.mp4", source=reel.file("video"))
-    return Job(folder / "second.mp4", folder / "second")
+    return Request(folder / "second.mp4", episode="second")
 
 
 def show_scores(reel: Reel, result: Result) -> None:
@@ -86,7 +87,9 @@ def remember_more(store: Store, episodes: int) -> None:
         ]
         guests = [f"Guest {number}-{guest}" for guest in range(_GUESTS)]
         roles += [Role(name=name, character=name, face=face(5 * typical, 5, 0.06)) for name in guests]
-        share = Share(episode=f"synthetic-{number}", revision=1, pack=model.pack, roles=tuple(roles))
+        share = Share(
+            episode=f"synthetic-{number}", revision=1, face_model=model.face_model, roles=tuple(roles)
+        )
         store.write(shares.keys.share(shares.position + 1 + number), share)
 
 
@@ -111,14 +114,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = parser.parse_args().folder or Path(scratch)
 
-        def named(job: Job) -> Result:
-            return name_locally(
-                replace(job, series=_SERIES, episode=job.out.name, library=folder / "library", models=MODELS)
-            )
+        def named(request: Request) -> Result:
+            out, library = folder / str(request.episode), folder / "library"
+            return name_locally(replace(request, series=_SERIES), out, library, models=MODELS)
 
         named(first_season(reel, folder))
         show_scores(reel, named(second_season(reel, folder)))
-        strangers = [track.name for track in named(Job(other.file("video"), folder / "other")).tracks]
+        strangers = [track.name for track in named(Request(other.file("video"), episode="other")).tracks]
         print(f"Another show with no text: {sum(map(bool, strangers))} of {len(strangers)} tracks named")
 
         second = Workspace.open(folder / "second")

@@ -6,10 +6,10 @@ from castlist.namer.answers import Answer
 from castlist.namer.joint.weighing import name_jointly
 from castlist.namer.settings import NAMING
 from castlist.namer.sightings import Sighting
+from castlist_core.models.catalogue import SFACE
 from castlist_core.records.arrays import Floats
 from castlist_core.records.footage import SpeechActivity
 from castlist_core.records.text import AlignedText, Alignment, Turn
-from castlist_core.settings import Pack
 
 _LOOKS = 29
 
@@ -64,7 +64,7 @@ class Episode:
 
     def answers(self, speech: SpeechActivity | None = None) -> list[Answer]:
         text = AlignedText(turns=tuple(self.turns), scenes=(), alignment=Alignment(matched=1))
-        return name_jointly(self.sightings, text, speech, NAMING[Pack.STANDARD])
+        return name_jointly(self.sightings, text, speech, NAMING[SFACE.sha256])
 
     def names(self) -> list[str | None]:
         return [answer.name for answer in self.answers()]

@@ -11,7 +11,7 @@ import pytest
 
 from castlist_core.bus import Message
 from castlist_core.errors import MissingObject
-from castlist_core.events import Topic
+from castlist_core.topics import NAMES
 
 
 class StoreContract:
@@ -86,7 +86,7 @@ class StoreContract:
         assert pickle.loads(pickle.dumps(store)).get("a") == b"shared"
 
 
-def message(number, key=b"one", topic=Topic.SEGMENTS, lane=0):
+def message(number, key=b"one", topic="segments", lane=0):
     return Message(topic, key, bytes([number]), lane)
 
 
@@ -102,32 +102,32 @@ class BusContract:
     def test_one_keys_messages_come_in_order_from_the_earliest(self, bus):
         sent = [message(number) for number in range(20)]
         bus.publish(sent)
-        with closing(bus.subscribe("group", [Topic.SEGMENTS])) as subscription:
+        with closing(bus.subscribe("group", ["segments"])) as subscription:
             assert drain(subscription, 20) == sent
             assert subscription.ready
 
     def test_only_the_subscribed_topics_come(self, bus):
-        bus.publish([message(1, topic=Topic.FACES), message(2)])
-        with closing(bus.subscribe("group", [Topic.SEGMENTS])) as subscription:
+        bus.publish([message(1, topic="faces"), message(2)])
+        with closing(bus.subscribe("group", ["segments"])) as subscription:
             assert drain(subscription, 1) == [message(2)]
             assert subscription.take(0.5) is None
 
     def test_a_tombstone_has_no_value(self, bus):
-        bus.publish([Message(Topic.NAMES, b"gone", None)])
-        with closing(bus.subscribe("group", [Topic.NAMES])) as subscription:
-            assert drain(subscription, 1) == [Message(Topic.NAMES, b"gone", None)]
+        bus.publish([Message(NAMES, b"gone", None)])
+        with closing(bus.subscribe("group", [NAMES])) as subscription:
+            assert drain(subscription, 1) == [Message(NAMES, b"gone", None)]
 
     def test_only_what_was_not_acknowledged_comes_again(self, bus):
         bus.publish([message(1), message(2)])
-        with closing(bus.subscribe("group", [Topic.SEGMENTS])) as first:
+        with closing(bus.subscribe("group", ["segments"])) as first:
             drain(first, 1)
             assert first.take(60) == message(2)
-        with closing(bus.subscribe("group", [Topic.SEGMENTS])) as second:
+        with closing(bus.subscribe("group", ["segments"])) as second:
             assert drain(second, 1) == [message(2)]
 
     def test_keeping_alive_loses_and_repeats_nothing(self, bus):
         bus.publish([message(1)])
-        with closing(bus.subscribe("group", [Topic.SEGMENTS])) as subscription:
+        with closing(bus.subscribe("group", ["segments"])) as subscription:
             subscription.take(60)
             bus.publish([message(2), message(3, key=b"two", lane=1)])
             for _ in range(8):

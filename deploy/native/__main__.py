@@ -11,9 +11,9 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from castlist.app.cluster.deployment import from_environment
 from castlist.app.cluster.settings import ServiceSettings
+from castlist.pipeline import PIPELINE
 from castlist_core.errors import CastlistError
 from castlist_core.models.folder import ready_models
-from castlist_core.settings import Service
 from deploy.credentials import new_secret, write_variables
 from deploy.native import HOME, ClusterError
 from deploy.native.servers import Kafka, Minio
@@ -36,11 +36,11 @@ def main() -> None:
         sys.exit(str(error))
 
 
-def _scale(text: str) -> tuple[Service, int]:
+def _scale(text: str) -> tuple[str, int]:
     service, _, count = text.partition("=")
-    if service not in list(Service) or not count.isdecimal():
-        raise argparse.ArgumentTypeError(f"give one of {', '.join(Service)}, then = and a number")
-    return Service(service), int(count)
+    if service not in PIPELINE.services or not count.isdecimal():
+        raise argparse.ArgumentTypeError(f"give one of {', '.join(PIPELINE.services)}, then = and a number")
+    return service, int(count)
 
 
 def _interrupt(*_: object) -> None:
@@ -50,7 +50,7 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _run(scale: Mapping[Service, int]) -> None:
+def _run(scale: Mapping[str, int]) -> None:
     with ExitStack() as stack:
         stack.enter_context(_alone())
         settings = _settings()
@@ -59,7 +59,9 @@ def _run(scale: Mapping[Service, int]) -> None:
         minio = stack.enter_context(Minio(HOME / "minio"))
         access = {**kafka.environment, **minio.environment, "CASTLIST_TOKEN": new_secret()}
         services = stack.enter_context(Services(settings | access, _LOGS))
-        replicas = [services.start(service) for service in Service for _ in range(scale.get(service, 1))]
+        replicas = [
+            services.start(service) for service in PIPELINE.services for _ in range(scale.get(service, 1))
+        ]
         services.wait_ready()
         models = {name: settings[name] for name in ("CASTLIST_MODELS", "CASTLIST_PACK")}
         _VARIABLES.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ from typing import Self
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from castlist_core.settings import Service
+from castlist.pipeline import PIPELINE
 from deploy.native import LOOPBACK, ClusterError
 from deploy.native.compose import compose_services
 from deploy.native.processes import Daemon, free_port
@@ -71,7 +71,7 @@ class Services:
         self._environment = dict(environment)
         self._logs = logs
         self._compose = compose_services(environment)
-        self._started: dict[Service, list[Replica]] = {service: [] for service in Service}
+        self._started: dict[str, list[Replica]] = {service: [] for service in PIPELINE.services}
         self._gateway_port = free_port()
 
     def __enter__(self) -> Self:
@@ -87,20 +87,20 @@ class Services:
     @property
     def gateway_url(self) -> str:
         """It stays the same when a lone gateway is replaced."""
-        gateways = self.replicas(Service.GATEWAY)
+        gateways = self.replicas("gateway")
         return gateways[0].url if gateways else f"http://{LOOPBACK}:{self._gateway_port}"
 
     def start(
         self,
-        service: Service | str,
+        service: str,
         *,
         command: Sequence[str | Path] | None = None,
         environment: Mapping[str, str] = {},
     ) -> Replica:
         """Add a replica, without waiting for it. `command` stands in for the `castlist` executable."""
-        service = Service(service)
+        service = service
         executable, *arguments = self._compose[service]["command"]
-        lone_gateway = service is Service.GATEWAY and not self.replicas(service)
+        lone_gateway = service == "gateway" and not self.replicas(service)
         variables = {
             **{name: value for name, value in os.environ.items() if not name.startswith("CASTLIST_")},
             **self._compose[service]["environment"],
@@ -117,7 +117,7 @@ class Services:
 
     def start_all(self) -> None:
         """Start a replica of each service that has none running."""
-        for service in Service:
+        for service in PIPELINE.services:
             if not self.replicas(service):
                 self.start(service)
 
@@ -128,9 +128,9 @@ class Services:
                 if replica.process.returncode is None:
                     replica.wait_ready()
 
-    def replicas(self, service: Service | str) -> list[Replica]:
+    def replicas(self, service: str) -> list[Replica]:
         """Those that are running, oldest first."""
-        return [replica for replica in self._started[Service(service)] if replica.running]
+        return [replica for replica in self._started[service] if replica.running]
 
     def running(self) -> list[Replica]:
-        return [replica for service in Service for replica in self.replicas(service)]
+        return [replica for service in PIPELINE.services for replica in self.replicas(service)]

@@ -1,12 +1,19 @@
 """The failures that callers tell apart. Anything else is a fault in castlist."""
 
+from typing import ClassVar
+
 
 class CastlistError(Exception):
     """A failure whose message is fit to show to a user."""
 
+    code: ClassVar[str] = "fault"
+    """Stable, for programs. The gateway sends it with the message."""
+
 
 class RefusedInput(CastlistError):
     """The user's input cannot be used, and trying again would not help."""
+
+    code = "refused"
 
     def __init__(self, file: str, cause: str) -> None:
         super().__init__(file, cause)
@@ -17,12 +24,33 @@ class RefusedInput(CastlistError):
         return f"{self.file}: {self.cause}"
 
 
+class NotFound(RefusedInput):
+    """There is no such episode, revision or file."""
+
+    code = "not-found"
+
+
+class Erased(RefusedInput):
+    code = "erased"
+
+    def __init__(
+        self, file: str, cause: str = "this episode or its series was erased, and the id stays closed"
+    ) -> None:
+        super().__init__(file, cause)
+
+
+class TokenRefused(RefusedInput):
+    """No request to the gateway will succeed."""
+
+
 class FrameRateNeeded(RefusedInput):
     """Subtitles count frames, and neither they nor a video say how many there are in a second."""
 
 
 class Conflict(CastlistError):
     """The episode has changed, or is changing, in a way that the asker has not seen."""
+
+    code = "conflict"
 
 
 class RunFailed(CastlistError):
@@ -39,6 +67,8 @@ class MissingObject(CastlistError):
 
 class Outage(CastlistError):
     """The store or the bus does not answer. The same call may succeed later."""
+
+    code = "unavailable"
 
 
 class Denied(Outage):

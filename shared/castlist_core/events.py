@@ -1,51 +1,28 @@
 """The events that the services exchange. They carry keys into the store, never pixels or descriptors."""
 
 import zlib
-from enum import StrEnum
 from typing import ClassVar, Literal
 
 from pydantic import ConfigDict, Field
 
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import Record, pack, unpack_map, validate
-from castlist_core.records.runs import Episode, Failure, Id, Meta, Run, Segment, Text
-from castlist_core.settings import Method, Pack, Priority, Service
+from castlist_core.records.runs import Episode, Failure, Id, Options, Run, Segment
+from castlist_core.settings import Pack, Priority
+from castlist_core.topics import DEAD_LETTERS, PROGRESS, SUBMISSIONS, Topic, at_priority
 
-
-class Topic(StrEnum):
-    SUBMISSIONS = "submissions"
-    RUNS = "runs"
-    SEGMENTS = "segments"
-    TRACKS = "tracks"
-    FACES = "faces"
-    PROGRESS = "progress"
-    NAMES = "names"
-    DEAD_LETTERS = "dead-letters"
-    RUNS_BACKFILL = "runs-backfill"
-    SEGMENTS_BACKFILL = "segments-backfill"
-    TRACKS_BACKFILL = "tracks-backfill"
-    FACES_BACKFILL = "faces-backfill"
-    PROGRESS_BACKFILL = "progress-backfill"
-
-    def at(self, priority: Priority) -> "Topic":
-        """The topic that takes this one's events at a priority: its twin, or else itself."""
-        return _BACKFILL_TWINS.get(self, self) if priority is Priority.BACKFILL else self
-
-
-# Submissions have no twin, since their order decides which of an episode's revisions stands.
-_BACKFILL_TWINS = {
-    Topic.RUNS: Topic.RUNS_BACKFILL,
-    Topic.SEGMENTS: Topic.SEGMENTS_BACKFILL,
-    Topic.TRACKS: Topic.TRACKS_BACKFILL,
-    Topic.FACES: Topic.FACES_BACKFILL,
-    Topic.PROGRESS: Topic.PROGRESS_BACKFILL,
-}
+_KINDS: dict[str, type["Event"]] = {}
 
 
 class Event(Record):
     topic: ClassVar[Topic]
     type: str
     v: Literal[1] = 1
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: object) -> None:
+        """Defining a kind of event, in any package, is what lets `read_event` read it."""
+        _KINDS.setdefault(cls.model_fields["type"].default, cls)
 
     @property
     def key(self) -> str:
@@ -80,11 +57,11 @@ class Upload(Record):
     """What to call the file in messages and results. By default, the last part of the key."""
 
 
-class EpisodeSubmitted(Episode, Event):
+class EpisodeSubmitted(Options, Episode, Event):
     """Asks for an episode to be named."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)
-    topic = Topic.SUBMISSIONS
+    topic = SUBMISSIONS
     type: Literal["episode.submitted"] = "episode.submitted"
     submission: Id
     """The producer's own id for this request. Repeating it adds nothing."""
@@ -93,23 +70,10 @@ class EpisodeSubmitted(Episode, Event):
     script: Upload | None = None
     cast: Upload | None = None
     """A table of names, aliases, actors and external ids."""
-    language: str | None = Field(default=None, max_length=35)
-    """Chooses among the video's sound and subtitle tracks: `en`, `eng`, `pt-BR`."""
-    fps: float | None = Field(default=None, gt=0, le=1000)
-    """For subtitles that count frames. By default, the video's."""
     pack: Pack | None = None
     """By default, the gateway's."""
-    method: Method = Method.JOINT
     landmarks: Upload | None = None
     """A file of `castlist train-landmarks`, for the methods of the two papers."""
-    min_confidence: float = Field(default=0, ge=0, le=1)
-    """A name with less is withheld."""
-    portrait_of: Id | None = None
-    """Makes `video` a photograph of this character, for the series to remember. It publishes no names."""
-    meta: Meta = Field(default_factory=dict)
-    """Comes back in every result and event."""
-    notes: tuple[Text, ...] = Field(default=(), max_length=16)
-    """Sentences for the result's `notes`."""
     priority: Priority = Priority.NORMAL
     """`backfill` gives way to every `normal` run. The result is the same."""
 
@@ -131,7 +95,7 @@ class RunEvent(Event):
 
     @property
     def destination(self) -> Topic:
-        return self.topic.at(self.run.priority)
+        return at_priority(self.topic, self.run.priority)
 
     @property
     def subject(self) -> dict[str, str | int]:
@@ -157,68 +121,83 @@ class SegmentEvent(RunEvent):
 
 
 class RunStarted(RunEvent):
-    topic = Topic.RUNS
+    topic = "runs"
     type: Literal["run.started"] = "run.started"
 
 
 class SegmentCut(SegmentEvent):
-    topic = Topic.SEGMENTS
+    topic = "segments"
     type: Literal["segment.cut"] = "segment.cut"
     expected_seconds: float | None = None
     """The video's length by its container, for showing progress."""
 
 
 class FacesTracked(SegmentEvent):
-    topic = Topic.TRACKS
+    topic = "tracks"
     type: Literal["faces.tracked"] = "faces.tracked"
 
 
 class FacesDescribed(SegmentEvent):
-    topic = Topic.FACES
+    topic = "faces"
     type: Literal["faces.described"] = "faces.described"
 
 
-class SpeechDetected(RunEvent):
-    topic = Topic.PROGRESS
-    type: Literal["speech.detected"] = "speech.detected"
+class ProgressEvent(RunEvent):
+    """A reason for the namer to look at an episode."""
+
+    topic = PROGRESS
+
+
+class SegmentDone(ProgressEvent):
+    """Published by a picture stage that no other follows."""
+
     segment: Segment
 
 
-class VideoScanned(RunEvent):
-    topic = Topic.PROGRESS
+class SpeechDetected(SegmentDone):
+    type: Literal["speech.detected"] = "speech.detected"
+
+
+class VideoScanned(ProgressEvent):
     type: Literal["video.scanned"] = "video.scanned"
     segments: int
 
 
-class TextAligned(RunEvent):
-    topic = Topic.PROGRESS
+class TextAligned(ProgressEvent):
     type: Literal["text.aligned"] = "text.aligned"
 
 
-class EpisodeRevised(RunEvent):
-    """A revision that needs only the namer."""
+class StageFailed(ProgressEvent):
+    type: Literal["stage.failed"] = "stage.failed"
+    failure: Failure
 
-    topic = Topic.PROGRESS
-    type: Literal["episode.revised"] = "episode.revised"
 
+class UrgentEvent(ProgressEvent):
     @property
     def destination(self) -> Topic:
-        """An editor or an erasure is waiting, whatever the run's priority."""
+        """Somebody is waiting, whatever the run's priority."""
         return self.topic
 
 
-class StageFailed(RunEvent):
-    topic = Topic.PROGRESS
-    type: Literal["stage.failed"] = "stage.failed"
-    failure: Failure
+class EpisodeRevised(UrgentEvent):
+    """A revision that needs only the namer."""
+
+    type: Literal["episode.revised"] = "episode.revised"
+
+
+class EpisodeReconsidered(UrgentEvent):
+    """Asks the namer for a revision, if today's memory names the episode otherwise."""
+
+    type: Literal["episode.reconsidered"] = "episode.reconsidered"
+    request: Id
 
 
 class DeadLetter(Event):
     """An event that a service could not handle."""
 
-    topic = Topic.DEAD_LETTERS
+    topic = DEAD_LETTERS
     type: Literal["dead.letter"] = "dead.letter"
-    service: Service
+    service: str
     reason: str
     source: Topic
     original: bytes
@@ -226,24 +205,6 @@ class DeadLetter(Event):
     @property
     def key(self) -> str:
         return self.service
-
-
-_KINDS: dict[str, type[Event]] = {
-    kind.model_fields["type"].default: kind
-    for kind in (
-        EpisodeSubmitted,
-        RunStarted,
-        SegmentCut,
-        FacesTracked,
-        FacesDescribed,
-        SpeechDetected,
-        VideoScanned,
-        TextAligned,
-        EpisodeRevised,
-        StageFailed,
-        DeadLetter,
-    )
-}
 
 
 def read_event(packed: bytes | None) -> Event:

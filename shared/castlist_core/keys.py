@@ -76,6 +76,10 @@ class EpisodeKeys:
     def receipt(self, submission: str) -> str:
         return f"{self.prefix}receipts/{slug(submission)}"
 
+    def renaming(self, request: str) -> str:
+        """The receipt of a request to name the episode with today's memory."""
+        return f"{self.prefix}renamings/{slug(request)}"
+
     @property
     def folders(self) -> str:
         """In a local library, where the episode's output folders are."""
@@ -175,23 +179,28 @@ class SegmentKeys:
 
 
 class PictureKeys:
-    """The picture stages' work, which every revision with the same video shares."""
+    """The picture stages' work. Each step has a folder, which every revision with that step shares."""
 
     def __init__(self, run: Run) -> None:
-        self.prefix = f"{EpisodeKeys.of(run).pictures}{run.inputs.picture}/"
-        self.scan = f"{self.prefix}scan"
-        self.captions = f"{self.prefix}captions"
-        self.scratch = f"{self.prefix}scratch/"
+        pictures = EpisodeKeys.of(run).pictures
+        self._folders = {step.product: f"{pictures}{step.key}/" for step in run.inputs.steps}
+        self.folders = tuple(dict.fromkeys(self._folders.values()))
+        self.scratch = tuple(f"{folder}scratch/" for folder in self.folders)
         """The bulky objects, which nothing needs once the run has its result."""
-        self.clips = SegmentKeys(f"{self.scratch}clips/")
-        self.sounds = SegmentKeys(f"{self.scratch}sounds/")
-        self.crops = SegmentKeys(f"{self.scratch}crops/")
-        self.tracks = SegmentKeys(f"{self.prefix}tracks/")
-        self.descriptions = SegmentKeys(f"{self.prefix}descriptions/")
-        self.speaking = SegmentKeys(f"{self.prefix}speaking/")
+        self.scan = f"{self.folders[0]}scan"
+        self.captions = f"{self.folders[0]}captions"
+        self.clips = self.product("scratch/clips")
+        self.sounds = SegmentKeys(f"{self.folders[0]}scratch/sounds/")
+        self.tracks = self.product("tracks")
+        self.crops = SegmentKeys(f"{self._folders['tracks']}scratch/crops/")
+        self.descriptions = self.product("descriptions")
+        self.speaking = self.product("speaking")
+
+    def product(self, name: str) -> SegmentKeys:
+        return SegmentKeys(f"{self._folders[name]}{name}/")
 
     def thumbnail(self, track: str) -> str:
-        return f"{self.prefix}thumbnails/{track}.jpg"
+        return f"{self._folders['descriptions']}thumbnails/{track}.jpg"
 
     def still(self, segment: int, shot: int) -> str:
-        return f"{self.prefix}stills/{segment:05}-{shot:03}.jpg"
+        return f"{self._folders['tracks']}stills/{segment:05}-{shot:03}.jpg"

@@ -8,6 +8,7 @@ from castlist_core.settings import (
     CutSettings,
     DescriptorSettings,
     Method,
+    SegmentSettings,
     SpeakerSettings,
     TrackerSettings,
 )
@@ -82,6 +83,15 @@ class Recipe:
     tracker: TrackerSettings | AgreementSettings
     descriptor: DescriptorSettings | PixelSettings | SiftSettings | None
     speaker: SpeakerSettings | LipThresholdSettings | None
+    segments: SegmentSettings = PICTURE.segments
+
+    @property
+    def listens(self) -> bool:
+        return isinstance(self.speaker, SpeakerSettings)
+
+    @property
+    def describes_faces(self) -> bool:
+        return self.descriptor is not None
 
     @property
     def looks_at_every_frame(self) -> bool:

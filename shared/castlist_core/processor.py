@@ -1,13 +1,11 @@
 """Giving a process only the processor time that is left over, and telling starvation from a hang."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+
+import psutil
 
 _LOWEST = 19  # of nice
-# Places in /proc/PID/task/TID/stat, counted from after the command's name: see proc_pid_stat(5).
-_STATE, _USER_TICKS, _SYSTEM_TICKS = 0, 11, 12
 
 
 def give_way(pid: int) -> None:
@@ -25,35 +23,23 @@ def is_giving_way() -> bool:
 
 
 class Stopwatch:
-    """Adds up a process's time, less that in which it waits for a core. Without /proc, all of it counts."""
+    """Adds up a process's time, less that in which it waits for a core. That is known only on Linux."""
 
     def __init__(self, pid: int) -> None:
         self.seconds = 0.0
-        self._pid = pid
+        self._process = psutil.Process(pid)
         self._cpu_seconds: float | None = None
 
     def advance(self, seconds: float) -> None:
         """Call when that much time has passed."""
-        threads = list(_threads(self._pid))
-        if any(thread[_STATE] == b"R" for thread in threads):
-            ticks = sum(int(thread[_USER_TICKS]) + int(thread[_SYSTEM_TICKS]) for thread in threads)
-            before, self._cpu_seconds = self._cpu_seconds, ticks / os.sysconf("SC_CLK_TCK")
-            worked = 0.0 if before is None else self._cpu_seconds - before
-            seconds = min(max(worked, 0.0), seconds)  # a thread that ends takes its time with it
+        with suppress(psutil.Error):  # a process or a thread has just ended
+            family = [self._process, *self._process.children(recursive=True)]
+            if any(
+                psutil.Process(own.id).status() == psutil.STATUS_RUNNING
+                for p in family
+                for own in p.threads()
+            ):
+                before, self._cpu_seconds = self._cpu_seconds, sum(sum(p.cpu_times()[:2]) for p in family)
+                worked = 0.0 if before is None else self._cpu_seconds - before
+                seconds = min(max(worked, 0.0), seconds)  # a process that ends takes its time with it
         self.seconds += seconds
-
-
-def _threads(pid: int) -> Iterator[list[bytes]]:
-    """Of the process and its descendants, any of which may end meanwhile."""
-    for thread in _tasks(pid):
-        with suppress(OSError):
-            yield (thread / "stat").read_bytes().rpartition(b")")[2].split()
-            for child in (thread / "children").read_text().split():
-                yield from _threads(int(child))
-
-
-def _tasks(pid: int) -> list[Path]:
-    try:
-        return list(Path(f"/proc/{pid}/task").iterdir())
-    except OSError:
-        return []

@@ -1,8 +1,7 @@
 """The names and settings that every service must agree on.
 
-The picture stages' settings stand here because they are part of the name of the stored work: changing
-one makes castlist analyse a video again. Thresholds that act on stored work live with their
-service.
+The picture stages' settings stand here because their values are part of the key of the stored work: changing
+one makes that stage and the later ones run again. Thresholds that act on stored work live with their service.
 """
 
 import math
@@ -15,16 +14,6 @@ MAX_LANDMARKS_BYTES = 64 * 2**20
 """Three times the largest landmark finder that castlist trains."""
 
 
-class Service(StrEnum):
-    GATEWAY = "gateway"
-    TEXT_ALIGNER = "text-aligner"
-    SHOT_DETECTOR = "shot-detector"
-    FACE_TRACKER = "face-tracker"
-    LANDMARK_DESCRIPTOR = "landmark-descriptor"
-    SPEAKER_DETECTOR = "speaker-detector"
-    NAMER = "namer"
-
-
 class Priority(StrEnum):
     """Backfill has queues of its own, and gets the processor time that normal runs leave."""
 
@@ -33,7 +22,7 @@ class Priority(StrEnum):
 
 
 class Pack(StrEnum):
-    """A set of models. Descriptors from two packs never meet."""
+    """A set of models."""
 
     STANDARD = "standard"
     BASIC = "basic"
@@ -179,8 +168,6 @@ class SpeakerSettings:
 
 @dataclass(frozen=True)
 class PictureSettings:
-    algorithms: int = 1
-    """Raised with any change to the code that alters what a picture stage stores."""
     cuts: CutSettings = CutSettings()
     segments: SegmentSettings = SegmentSettings()
     tracker: TrackerSettings = TrackerSettings()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from castlist_core.events import Event, Topic
-from castlist_core.settings import Priority, Service
+from castlist_core.events import Event
+from castlist_core.settings import Priority
 from castlist_core.store import Store
+from castlist_core.topics import Topic, at_priority
 
 Handler = Callable[[Any, Store], Iterator[Event | Sequence[Event]]]
 """Stores its output, then yields the events that announce it, singly or several at once.
@@ -28,7 +29,7 @@ class Queue:
 
 @dataclass(frozen=True)
 class Stage:
-    service: Service
+    service: str
     consumes: tuple[type[Event], ...]
     load: Callable[[], Handler]
     """Picklable. It is called in the worker's child, so only that process imports the algorithms."""
@@ -38,4 +39,4 @@ class Stage:
         return frozenset(kind.topic for kind in self.consumes)
 
     def topics_at(self, priority: Priority) -> frozenset[Topic]:
-        return frozenset(topic.at(priority) for topic in self.topics)
+        return frozenset(at_priority(topic, priority) for topic in self.topics)

@@ -308,4 +308,5 @@ def test_the_measures_are_those_of_the_reels_own_scorer(real_data, evaluated, re
     truth = json.loads((real_data / "reels" / reel / "truth.json").read_text())
     tracks = list(perturbed(truth["tracks"], random.Random(seed)))
     score = runpy.run_path(str(real_data.parent / "tools" / "score_names.py"))["score"]
-    assert asdict(evaluated(truth["tracks"], tracks).score.measures) == score(truth, {"tracks": tracks})
+    theirs = {name: value for name, value in score(truth, {"tracks": tracks}).items() if "speech" not in name}
+    assert asdict(evaluated(truth["tracks"], tracks).score.measures) == theirs

@@ -32,5 +32,5 @@ def test_a_plain_script_names_an_episode_that_another_corrects_and_exports(sampl
 
 
 def test_a_wrong_choice_is_refused_with_the_right_ones(tmp_path):
-    with pytest.raises(castlist.RefusedInput, match="method: 'best' is none of joint, everingham"):
+    with pytest.raises(castlist.RefusedInput, match="method: Input should be 'joint', 'everingham'"):
         castlist.name("a.mp4", out=tmp_path, method="best")

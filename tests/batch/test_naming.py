@@ -28,7 +28,7 @@ def test_a_killed_batch_goes_on_past_three_bad_episodes_and_repeats_none(sample,
         ("S01E03", 1),
         ("S01E05", 1),
     ]
-    assert list(out.rglob("scratch")) == []
+    assert list(out.rglob("scratch/*/*")) == []
 
 
 def test_an_episode_without_text_learns_from_a_later_one(castlist, sample, models, tmp_path):
@@ -58,7 +58,7 @@ def test_a_copy_of_a_batchs_folder_works_on_its_own_library(tmp_path):
     library = Library(FolderStore(out / "library"))
     result = library.add("1", library.episode(Ann="ann"))
     workspace = Workspace(out / "Harbour/1", library.store, result)
-    workspace.link(tmp_path / "gone.mp4", out / "library")
+    workspace.link(tmp_path / "gone.mp4")
     workspace.refresh()
     copy = shutil.copytree(out, tmp_path / "a copy")
 

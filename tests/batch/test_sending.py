@@ -104,7 +104,7 @@ def test_a_batch_is_backfill_and_a_video_in_a_bucket_is_not_uploaded(
 ):
     (tmp_path / "list.csv").write_text("video\ns3://masters/a//b.mxf\n")
     submit = Mock(return_value=Accepted(episode="b", submission="s", revision=1, url=""))
-    monkeypatch.setattr(GatewayClient, "submit", submit)
+    monkeypatch.setattr(GatewayClient, "post", submit)
     assert castlist(f"submit {arguments}")[0] == 0
-    [sent] = submit.call_args.args
+    _, sent, _ = submit.call_args.args
     assert (sent.priority, sent.video.key) == (priority, "s3://masters/a//b.mxf")

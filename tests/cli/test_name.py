@@ -99,7 +99,8 @@ def test_a_killed_run_resumes_on_one_worker_to_the_result_of_two(castlist, sampl
 
 def test_a_corrected_script_renames_without_analysing_the_video_again(castlist, sample, named, tmp_path):
     out = shutil.copytree(named, tmp_path / "out")
-    shutil.rmtree(next(out.glob("store/**/scratch")))
+    for scratch in list(out.glob("store/**/scratch")):
+        shutil.rmtree(scratch)
     script = tmp_path / "script.txt"
     script.write_text(re.sub("(?i)vega", "Ortiz", sample.script.read_text()))
 

@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+from contextlib import closing
 
 import cv2
 import numpy as np
 import pytest
 
+from castlist.app.local.backend import LocalBackend
 from castlist.app.local.workspace import Workspace
-from castlist.app.portraits import remember_locally
 from castlist.demo.portraits import ASTRONAUT, OFFICER, fetch_photographs
 from castlist_core.errors import RefusedInput
 from castlist_core.results.result import result_of
@@ -41,5 +42,6 @@ def test_a_photograph_must_show_one_person(models, photographs, tmp_path, copies
     picture = cv2.imread(str(photographs[0]))
     cv2.imwrite(str(tmp_path / "a.png"), np.hstack([np.zeros_like(picture), *[picture] * copies]))
 
-    with pytest.raises(RefusedInput, match=f"a.png: .*{cause}"):
-        remember_locally("Vega", tmp_path / "a.png", "Orbit", tmp_path / "library", None, models)
+    backend = LocalBackend(tmp_path / "library", models=models, workers=1)
+    with closing(backend), pytest.raises(RefusedInput, match=f"a.png: .*{cause}"):
+        backend.remember("Vega", tmp_path / "a.png", "Orbit")

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from castlist.app.cluster.settings import ServiceSettings
+from castlist.pipeline import PIPELINE
 from castlist_core.bus.kafka import KafkaSettings
-from castlist_core.settings import Service
 from castlist_core.store.s3 import S3Settings
 from deploy.credentials import SECRETS, new_secret
 from deploy.native import ROOT, ClusterError, programs
@@ -36,8 +36,8 @@ def compose(secrets):
 
 
 def test_each_service_has_a_container_beside_kafka_and_minio(compose):
-    assert set(compose) == {*Service, "kafka", "minio"}
-    for service in Service:
+    assert set(compose) == {*PIPELINE.services, "kafka", "minio"}
+    for service in PIPELINE.services:
         assert compose[service]["command"] == ["castlist", "serve", service]
 
 
@@ -99,7 +99,7 @@ def test_the_tests_run_the_kafka_that_compose_names(compose):
     assert (programs.kafka_jars() / f"kafka_2.13-{version}.jar").exists()
 
 
-@pytest.mark.parametrize("service", Service)
+@pytest.mark.parametrize("service", PIPELINE.services)
 def test_a_container_is_given_all_that_its_service_needs_and_nothing_unknown(compose, service, monkeypatch):
     given = compose[service]["environment"]
     assert set(given) <= VARIABLES
@@ -125,7 +125,7 @@ def test_an_episode_is_named_by_the_services_as_compose_gives_them(compose, envi
             check=True,
             timeout=300,
         )
-        for service in Service:
+        for service in PIPELINE.services:
             (replica,) = services.replicas(service)
             _, program, *arguments = compose[service]["healthcheck"]["test"]
             here = [argument.replace("http://127.0.0.1:8000", replica.url) for argument in arguments]
@@ -135,7 +135,7 @@ def test_an_episode_is_named_by_the_services_as_compose_gives_them(compose, envi
     result = json.loads((tmp_path / "out" / "names.json").read_text())
     assert result["status"] == "complete"
     assert {track["name"] for track in result["tracks"]} == {seen.name for seen in sample.appearances}
-    assert [replica.process.returncode for replica in replicas] == [0] * len(Service)
+    assert [replica.process.returncode for replica in replicas] == [0] * len(PIPELINE.services)
     for replica in replicas:
         log = replica.log.read_text()
         assert [json.loads(line)["message"] for line in log.splitlines()][-1] == "stopped"

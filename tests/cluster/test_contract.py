@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
+from castlist.pipeline import PIPELINE
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import CastlistError
-from castlist_core.events import Topic
 from castlist_core.store.s3 import S3Settings, S3Store
 from tests.contract import BusContract, StoreContract, drain, message
 
@@ -37,14 +37,14 @@ class TestKafkaBus(BusContract):
     @pytest.fixture
     def bus(self):
         with closing(KafkaBus(KafkaSettings())) as bus:
-            bus.prepare()
+            bus.prepare(PIPELINE.needs())
             yield bus
 
     def test_lag_and_backlog_are_what_a_group_has_not_acknowledged(self, bus):
         bus.publish([message(1), message(2), message(3)])
-        with closing(bus.subscribe("group", [Topic.SEGMENTS])) as subscription:
+        with closing(bus.subscribe("group", ["segments"])) as subscription:
             drain(subscription, 1)
-        assert bus.lag("group", [Topic.SEGMENTS, Topic.FACES]) == {Topic.SEGMENTS: 2, Topic.FACES: 0}
-        assert list(bus.backlog("group", Topic.SEGMENTS)) == [message(2), message(3)]
-        assert len(list(bus.backlog("another", Topic.SEGMENTS))) == 3
-        assert list(bus.backlog("group", Topic.FACES)) == []
+        assert bus.lag("group", ["segments", "faces"]) == {"segments": 2, "faces": 0}
+        assert list(bus.backlog("group", "segments")) == [message(2), message(3)]
+        assert len(list(bus.backlog("another", "segments"))) == 3
+        assert list(bus.backlog("group", "faces")) == []

@@ -13,8 +13,7 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from castlist.app.cluster.monitoring import Monitor
-from castlist.app.stages import queues
-from castlist_core.settings import Service
+from castlist.pipeline import PIPELINE
 from deploy.credentials import new_secret
 from deploy.native import ROOT, programs
 from tests.cluster.test_compose import SETTINGS, VARIABLES
@@ -80,8 +79,10 @@ def promtool():
 
 def test_the_base_runs_each_service_and_needs_no_server_or_operator():
     base = KUBERNETES / "base"
-    assert set(pods(base, "Deployment", "StatefulSet")) == {f"castlist-{service}" for service in Service}
-    for service in Service:
+    assert set(pods(base, "Deployment", "StatefulSet")) == {
+        f"castlist-{service}" for service in PIPELINE.services
+    }
+    for service in PIPELINE.services:
         own = container(base, service)
         assert own["command"] + own["args"] == ["castlist", "serve", service]
     groups = {item["apiVersion"] for item in built(base)}
@@ -93,13 +94,13 @@ def test_nothing_needs_an_administrator_and_no_secret_is_given(overlay):
     # kustomize gives no namespace to a kind that belongs to the cluster.
     assert {item["metadata"].get("namespace") for item in built(overlay)} == {"castlist"}
     assert not {item["kind"] for item in built(overlay)} & {"Secret", "Role", "RoleBinding"}
-    assert not set(variables(overlay, Service.NAMER, ())) & {"CASTLIST_TOKEN", *SECRETS[EXISTING]}
+    assert not set(variables(overlay, "namer", ())) & {"CASTLIST_TOKEN", *SECRETS[EXISTING]}
     holders = [name for name, pod in pods(overlay, "Deployment").items() if "castlist-token" in str(pod)]
     assert holders == ["castlist-gateway"]
 
 
 @each_overlay
-@pytest.mark.parametrize("service", Service)
+@pytest.mark.parametrize("service", PIPELINE.services)
 def test_a_pod_has_all_its_settings_and_is_probed_where_it_answers(overlay, service, settings_of):
     given, own = variables(overlay, service, SECRETS[overlay]), container(overlay, service)
     assert set(given) <= VARIABLES
@@ -130,7 +131,7 @@ def test_every_pod_is_restricted_read_only_sized_and_free_of_service_links(overl
 
 def test_the_images_cache_is_writable():
     (cache,) = re.findall(r"XDG_CACHE_HOME=(\S+)", (ROOT / "deploy" / "Dockerfile").read_text())
-    for service in Service:
+    for service in PIPELINE.services:
         assert cache in {mount["mountPath"] for mount in container(BUNDLED, service)["volumeMounts"]}
 
 
@@ -162,11 +163,11 @@ def test_the_bundled_servers_are_those_of_compose_and_kafka_advertises_the_addre
     compose = (ROOT / "docker-compose.yml").read_text()
     assert all(f":-{server['image']}}}" in compose for server in servers.values())
     kafka = {variable["name"]: variable.get("value") for variable in servers["castlist-kafka"]["env"]}
-    address = variables(BUNDLED, Service.NAMER, ())["CASTLIST_KAFKA_SERVERS"]
+    address = variables(BUNDLED, "namer", ())["CASTLIST_KAFKA_SERVERS"]
     assert kafka["KAFKA_ADVERTISED_LISTENERS"].replace("$(NAMESPACE)", "castlist") == f"SERVICES://{address}"
 
 
-@pytest.mark.parametrize("service", [service for service in Service if service is not Service.GATEWAY])
+@pytest.mark.parametrize("service", [service for service in PIPELINE.services if service != "gateway"])
 def test_keda_watches_exactly_the_groups_and_topics_that_a_service_reads(service, settings_of):
     given = variables(EXISTING, service, SECRETS[EXISTING])
     _, kafka, _ = settings_of(given)
@@ -174,7 +175,7 @@ def test_keda_watches_exactly_the_groups_and_topics_that_a_service_reads(service
     triggers = [trigger["metadata"] for trigger in scaled["triggers"]]
     assert sorted((trigger["consumerGroup"], trigger["topic"]) for trigger in triggers) == sorted(
         (kafka.group_name(queue.group), kafka.name(topic))
-        for queue in queues(service)
+        for queue in PIPELINE.queues(service)
         for topic in queue.topics
     )
     assert {given[trigger["bootstrapServersFromEnv"]] for trigger in triggers} == {kafka.servers}
@@ -194,10 +195,10 @@ def exposed():
         for rule in endpoint["relabelings"]
         if rule["targetLabel"] == "job"
     }
-    metrics = {"up": {"job": jobs, "service": set(Service)}}
-    for service in Service:
+    metrics = {"up": {"job": jobs, "service": set(PIPELINE.services)}}
+    for service in PIPELINE.services:
         monitor = Monitor(service)
-        for queue in queues(service):
+        for queue in PIPELINE.queues(service):
             monitor.set_lag(queue.priority, dict.fromkeys(queue.topics, 0))
         for family in text_string_to_metric_families(monitor.metrics().decode()):
             for sample in family.samples:

@@ -8,15 +8,14 @@ import httpx2
 import pytest
 from typer.testing import CliRunner
 
-from castlist.app.cluster.repair import REPLAY_GROUP
-from castlist.app.needs import needs_of
+from castlist.app.cluster.repair import REPLAY_GROUP, needs_of
 from castlist.cli.main import app
+from castlist.pipeline import PIPELINE
 from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import Denied, Outage
-from castlist_core.events import Topic
-from castlist_core.settings import Service
 from castlist_core.store.s3 import S3Settings, S3Store
+from castlist_core.topics import DEAD_LETTERS, NAMES
 from deploy.native.servers import Kafka, Minio, free_port
 from deploy.native.services import Services
 from tests.cluster.admins import KafkaAdmin, Tenancy, eventually
@@ -123,7 +122,7 @@ def test_a_master_is_named_reviewed_and_erased_without_admin_rights(tenancy, adm
             }
             api.post("/submissions", json={**episode, **files, "video": {"key": master}}).raise_for_status()
             assert faults() == []
-            (namer,) = services.replicas(Service.NAMER)
+            (namer,) = services.replicas("namer")
             namer.wait_until(lambda: api.get("/revision", params=episode).is_success, 300)
 
             result = api.get("/names.json", params=episode).json()
@@ -139,7 +138,7 @@ def test_a_master_is_named_reviewed_and_erased_without_admin_rights(tenancy, adm
 
     assert tenancy.masters() == {"drama/é 1.mp4": content}
     assert {key.partition("/")[0] for key in tenancy.stored()} == {"castlist"}
-    assert list(bus.backlog(REPLAY_GROUP, Topic.DEAD_LETTERS)) == []
+    assert list(bus.backlog(REPLAY_GROUP, DEAD_LETTERS)) == []
     assert f"readers-{tenancy.name}.namer" in admin.groups()
 
 
@@ -171,11 +170,11 @@ def test_a_missing_topic_and_an_unfit_one_are_named(tenancy, admin, bus, caplog)
     assert faults() == [f"topic {runs}: does not exist, and castlist may not create it", *unfit]
 
     with pytest.raises(Denied, match=f"{runs}: does not exist"):
-        bus.prepare(needs_of(Service.SHOT_DETECTOR))
-    bus.prepare(needs_of(Service.NAMER))
+        bus.prepare(needs_of("shot-detector"))
+    bus.prepare(needs_of("namer"))
     assert set(unfit) <= set(caplog.messages)
     with pytest.raises(Outage, match=f"raise max.message.bytes of the topic {names}"):
-        bus.publish([Message(Topic.NAMES, b"film", bytes(2 << 20))])
+        bus.publish([Message(NAMES, b"film", bytes(2 << 20))])
 
 
 def test_an_event_waits_with_the_cause_while_a_permission_is_missing(tenancy, admin, bus, caplog):
@@ -185,7 +184,7 @@ def test_an_event_waits_with_the_cause_while_a_permission_is_missing(tenancy, ad
     assert str(denied.value) == f"Kafka denies Write on the topic {segments}"
     bus.publish([message(1)])
 
-    with closing(bus.subscribe(Service.FACE_TRACKER, [Topic.SEGMENTS])) as subscription:
+    with closing(bus.subscribe("face-tracker", ["segments"])) as subscription:
         with admin.withholding("topic", segments, "Read"):
             cause = f"waiting: Kafka denies Read on the topic {segments}"
             eventually(lambda: subscription.take(0.1) or cause in caplog.messages)
@@ -200,7 +199,7 @@ def test_a_wrong_password_or_an_unknown_authority_gets_nowhere_and_shows_no_secr
         monkeypatch.setenv(name, value)
     settings = KafkaSettings(**wrong)
     with closing(KafkaBus(settings)) as bus, pytest.raises(Outage) as outage:
-        bus.prepare()
+        bus.prepare(PIPELINE.needs())
     assert settings.password.get_secret_value() not in f"{outage.value} {caplog.text} {settings!r}"
 
 

@@ -8,16 +8,17 @@ from minio.versioningconfig import VersioningConfig
 
 from castlist.app.cluster.doctor.store import check_store
 from castlist.app.local.bus import LocalBus
-from castlist.app.stages import stages
-from castlist.episodes.admission import admit
+from castlist.pipeline import PIPELINE
 from castlist_core.bus import Message
 from castlist_core.errors import CastlistError, Denied, RefusedInput
-from castlist_core.events import EpisodeSubmitted, Topic, Upload
+from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.findings import Severity
 from castlist_core.models.folder import ModelFolder
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Pack
 from castlist_core.store.s3 import S3Settings, S3Store
+from castlist_core.topics import DEAD_LETTERS
 from castlist_core.worker.loop import Observer, RetryPolicy, Worker
+from tests.admitting import admit
 from tests.cluster.admins import Tenancy, eventually
 from tests.contract import StoreContract
 
@@ -135,8 +136,8 @@ def test_the_doctor_names_missing_buckets_and_one_that_keeps_versions(tenancy, m
 
 
 def test_a_good_event_outlasts_a_missing_permission(store, tenancy, caplog):
-    bus, stage = LocalBus(), stages(ModelFolder.at(None), Pack.BASIC)[Service.GATEWAY]
-    outcomes = bus.subscribe("test", [Topic.RUNS, Topic.DEAD_LETTERS])
+    bus, stage = LocalBus(), PIPELINE.stage("gateway", ModelFolder.at(None), Pack.BASIC)
+    outcomes = bus.subscribe("test", ["runs", DEAD_LETTERS])
     bus.publish([Message.of(submitted(tenancy.put_master("drama/a", b"frames")))])
     worker = Worker("gateway", [stage], bus, store, Observer(), RetryPolicy(attempts=1, outage_seconds=0.05))
     tenancy.allow(but="s3:ListBucket")
@@ -145,7 +146,7 @@ def test_a_good_event_outlasts_a_missing_permission(store, tenancy, caplog):
     try:
         eventually(lambda: sum("waiting: the store denies s3:ListBucket" in m for m in caplog.messages) > 3)
         tenancy.allow()
-        assert outcomes.take(60).topic is Topic.RUNS
+        assert outcomes.take(60).topic == "runs"
     finally:
         worker.stop()
         thread.join()

@@ -7,16 +7,17 @@ import msgpack
 import pytest
 
 from castlist.app.local.bus import LocalBus
+from castlist.pipeline import PIPELINE
 from castlist_core.bus import Message
-from castlist_core.events import SegmentCut, Topic, read_event
+from castlist_core.events import SegmentCut, read_event
 from castlist_core.records.runs import Input, Inputs, Run, Segment
-from castlist_core.settings import Pack, Priority, Service
+from castlist_core.settings import Pack, Priority
 from castlist_core.stage import Stage
 from castlist_core.worker import child
 from castlist_core.worker.loop import Observer, RetryPolicy, Worker
 from tests.core import handlers
 
-STAGE = Stage(Service.FACE_TRACKER, (SegmentCut,), handlers.load)
+STAGE = Stage("face-tracker", (SegmentCut,), handlers.load)
 
 
 def segment_cut(steps, priority=Priority.NORMAL):
@@ -43,9 +44,9 @@ def outputs(store, *messages, bus=None, **retries):
     bus = bus or LocalBus()
     bus.publish(messages)
     with working(bus, store, **retries):
-        assert bus.drained([Topic.SEGMENTS], 60)
+        assert bus.drained(["segments"], 60)
     assert store.keys("attempts/") == []
-    everything, events = bus.subscribe("test", list(Topic)), []
+    everything, events = bus.subscribe("test", PIPELINE.needs().topics), []
     while message := everything.take(0):
         events.append(read_event(message.value))
         everything.acknowledge()
@@ -69,7 +70,7 @@ def test_after_the_last_attempt_the_event_is_a_dead_letter_and_the_run_is_told(s
     message = segment_cut(steps)
     letter, failed = outputs(store, message, silence_seconds=3 if "hang" in steps else 30)
     assert reason in letter.reason
-    assert (letter.original, letter.source) == (message.value, Topic.SEGMENTS)
+    assert (letter.original, letter.source) == (message.value, "segments")
     assert (failed.failure.segment.start, failed.failure.reason) == (80, letter.reason)
 
 
@@ -89,7 +90,7 @@ def test_refused_input_is_not_tried_again(store):
     ],
 )
 def test_an_unreadable_event_is_a_dead_letter(store, value, reason):
-    (letter,) = outputs(store, Message(Topic.SEGMENTS, b"key", value))
+    (letter,) = outputs(store, Message("segments", b"key", value))
     assert reason in letter.reason
 
 
@@ -98,13 +99,13 @@ def test_backfill_keeps_to_its_topics_in_a_child_that_gives_way_and_ends_when_id
     monkeypatch.setattr(child, "give_way", lowered.append)  # or it would wait for all other tests to end
     bus.publish([segment_cut("report"), segment_cut("report", Priority.BACKFILL)])
     with working(bus, store, priority=Priority.BACKFILL, idle_seconds=0):
-        assert bus.drained([Topic.SEGMENTS_BACKFILL], 60)
+        assert bus.drained(["segments-backfill"], 60)
         assert lowered == [int(store.get("process"))]
         with pytest.raises(ProcessLookupError):
             for _ in range(1200):
                 os.kill(lowered[0], 0)
                 time.sleep(0.05)
-    assert [bus.hold(list(Topic), 0).topic for _ in range(2)] == [Topic.SEGMENTS, Topic.TRACKS_BACKFILL]
+    assert [bus.hold(PIPELINE.needs().topics, 0).topic for _ in range(2)] == ["segments", "tracks-backfill"]
 
 
 def test_a_worker_that_is_stopped_hands_its_event_on_without_using_an_attempt(store):

@@ -3,7 +3,8 @@ import pytest
 from castlist.episodes.erasure.request import Erasure, erase
 from castlist.episodes.guard import guarded
 from castlist.episodes.log import newest_named
-from castlist.namer.stage import name_episode, withdraw_episode
+from castlist.episodes.publication import withdraw_episode
+from castlist.namer.stage import name_episode
 from castlist_core.keys import EpisodeKeys
 from castlist_core.records.runs import Episode
 from tests.erasure.remains import likeness

@@ -1,12 +1,12 @@
 import pytest
 
-from castlist.episodes.admission import admit
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, SpeechDetected, StageFailed, Upload, VideoScanned
 from castlist_core.keys import EpisodeKeys, PictureKeys
 from castlist_core.records.faces import Tracks
 from castlist_core.records.runs import Failure, Segment
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Pack
+from tests.admitting import admit, under
 from tests.erasure.remains import held
 from tests.namer.library import names
 
@@ -57,12 +57,14 @@ def test_a_face_that_only_the_memory_named_goes_too(library, store):
 
 def test_late_work_and_reprocessing_are_scrubbed_again(library, store):
     run, ann = library.run("1"), library.likeness("1", "Ann")
-    work = {key: store.get(key) for key in store.keys(PictureKeys(run).prefix)}
+    work = {key: store.get(key) for key in under(store, PictureKeys(run).folders)}
     library.erase("character", character="Ann")
 
     def bring_back(picture):
         for key, content in {**work, PictureKeys(run).crops[0]: ann[0]}.items():
-            store.put(key.replace(PictureKeys(run).prefix, picture.prefix), content)
+            for old, new in zip(PictureKeys(run).folders, picture.folders, strict=True):
+                key = key.replace(old, new)
+            store.put(key, content)
 
     bring_back(PictureKeys(run))
     library.handle(SpeechDetected(run=run, segment=Segment(index=0, start=0, end=24)))
@@ -74,7 +76,7 @@ def test_late_work_and_reprocessing_are_scrubbed_again(library, store):
     bring_back(PictureKeys(again))
     library.handle(VideoScanned(run=again, segments=1))
     assert held(store, ann) == 0 and names(library.result("1")) == ["Bob"] * 4
-    assert store.keys(PictureKeys(run).prefix) == []
+    assert under(store, PictureKeys(run).folders) == []
 
 
 def test_a_later_episode_never_publishes_the_character_nor_gives_her_lines_to_a_listener(library, store):
@@ -135,7 +137,7 @@ def test_giving_a_missed_face_the_erased_name_erases_it(library, store):
 
 def test_a_face_whose_name_was_withheld_goes_too(library, store):
     run = library.stored("3", episode := library.episode(Ann="Ann", Bob="Bob"))
-    run = run.model_copy(update={"inputs": run.inputs.model_copy(update={"min_confidence": 1.1})})
+    run = run.model_copy(update={"inputs": run.inputs.model_copy(update={"min_confidence": 1.0})})
     store.write(EpisodeKeys.of(run).entry(1), run)
     library.handle(VideoScanned(run=run, segments=1))
     assert names(library.result("3")) == [None] * 8
@@ -153,7 +155,7 @@ def test_an_episode_that_is_being_analysed_is_cleared_when_its_run_ends_even_by_
 
     assert library.erase("character", character="Ann").pending == ["1"]
     assert store.has(PictureKeys(run).clips[0])
-    library.handle(StageFailed(run=run, failure=Failure(service=Service.SHOT_DETECTOR, reason="broken")))
+    library.handle(StageFailed(run=run, failure=Failure(service="shot-detector", reason="broken")))
 
     assert held(store, [*ann, b"a clip"]) == 0 and not is_on_topic(library, "Ann")
     assert library.erase("character", character="Ann").pending == []

@@ -4,12 +4,14 @@ from castlist.app.cluster.repair import republish
 from castlist.app.local.bus import LocalBus
 from castlist.episodes.guard import guarded
 from castlist.episodes.memory import Shares
-from castlist.gateway.stage import start_run
-from castlist.namer.stage import name_episode, withdraw_episode
+from castlist.episodes.publication import withdraw_episode
+from castlist.namer.stage import name_episode
 from castlist_core.errors import RefusedInput
-from castlist_core.events import EpisodeSubmitted, Topic, Upload, VideoScanned
+from castlist_core.events import EpisodeSubmitted, Upload, VideoScanned
 from castlist_core.keys import EpisodeKeys, PictureKeys, SeriesKeys
 from castlist_core.records.base import unpack_map
+from castlist_core.topics import NAMES
+from tests.admitting import start_run
 from tests.erasure.remains import held
 
 
@@ -85,7 +87,7 @@ def test_republish_sends_the_tombstones_of_every_revision_again(library, store):
 
     republish(bus := LocalBus(), store)
 
-    subscription, values = bus.subscribe("test", [Topic.NAMES]), {}
+    subscription, values = bus.subscribe("test", [NAMES]), {}
     while message := subscription.take(0):
         values[message.key.decode()] = message.value
         subscription.acknowledge()

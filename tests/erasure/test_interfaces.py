@@ -24,7 +24,7 @@ def api(library, store):
 def out(library, store, tmp_path):
     """The output folder of the library's first episode."""
     workspace = Workspace(tmp_path / "out", store, library.run("1"))
-    workspace.link(tmp_path / "video", store.root)
+    workspace.link(tmp_path / "video")
     workspace.refresh()
     return workspace.out
 

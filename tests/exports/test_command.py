@@ -3,7 +3,6 @@ from typer.testing import CliRunner
 
 from castlist.app.local.workspace import VIDEO_KEY, Workspace
 from castlist.cli.main import app
-from castlist.episodes.admission import admit
 from castlist.output.exports import ExportFormat
 from castlist.output.exports.text import export
 from castlist_core.errors import RefusedInput
@@ -11,6 +10,7 @@ from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import RunKeys
 from castlist_core.settings import Pack
 from castlist_core.store.folder import FolderStore
+from tests.admitting import admit
 from tests.exports.results import result_with, track
 from tests.footage import drifting, write_video
 
@@ -60,7 +60,7 @@ def test_an_mp4_is_made_from_the_video_that_the_folder_remembers(tmp_path):
         series=RESULT.series, episode=RESULT.episode, submission="1", video=Upload(key=VIDEO_KEY)
     )
     store.put(RunKeys.of(admit(submitted, store, Pack.BASIC)).result, RESULT.model_dump_json().encode())
-    Workspace(tmp_path, store, RESULT).link(video, None)
+    Workspace(tmp_path, store, RESULT).link(video)
     run(".", "--out", "cut.mp4")
     assert (tmp_path / "cut.mp4").read_bytes()[4:8] == b"ftyp"
 

@@ -7,7 +7,6 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from castlist.episodes.admission import admit
 from castlist.gateway.limits import BodyLimit, Limits
 from castlist.gateway.problems import answer_problems
 from castlist.gateway.routes.exports import export_routes
@@ -16,6 +15,7 @@ from castlist.output.exports.text import export
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import RunKeys
 from castlist_core.settings import Pack
+from tests.admitting import admit
 from tests.exports.results import result_with, track
 from tests.footage import scenery, write_video
 

@@ -8,11 +8,11 @@ from fastapi.testclient import TestClient
 from castlist.app.cluster.api_server import serving_api
 from castlist.app.cluster.monitoring import Probes
 from castlist.app.cluster.settings import ServiceSettings
-from castlist.episodes.admission import admit
 from castlist.gateway.api import build_api
 from castlist.gateway.limits import Limits
 from castlist_core.errors import RefusedInput
 from castlist_core.settings import Pack
+from tests.admitting import admit
 from tests.gateway.runs import AUTHORIZED, TOKEN
 
 

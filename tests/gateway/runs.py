@@ -2,13 +2,13 @@
 
 import uuid
 
-from castlist.episodes.admission import admit
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.records.runs import Failure
 from castlist_core.records.text import Alignment, Turn
 from castlist_core.results.result import Character, NamedTrack, Result, Video
 from castlist_core.settings import Pack
+from tests.admitting import admit
 
 TOKEN = "a-token-for-the-tests"
 AUTHORIZED = {"Authorization": f"Bearer {TOKEN}"}

@@ -1,11 +1,11 @@
 import pytest
 
-from castlist.episodes.admission import admit
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.runs import Episode, Failure
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Pack
+from tests.admitting import admit
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_a_replayed_submission_does_not_displace_a_newer_one(submit):
 
 def test_the_same_inputs_after_a_failure_are_tried_anew(submit, store):
     failed = submit("first")
-    store.write(RunKeys.of(failed).failure("namer", None), Failure(service=Service.NAMER, reason="no room"))
+    store.write(RunKeys.of(failed).failure("namer", None), Failure(service="namer", reason="no room"))
     assert submit("second").revision == 2
 
 

@@ -6,10 +6,10 @@ import threading
 
 import pytest
 
-from castlist.episodes.admission import admit
 from castlist_core.errors import Outage
 from castlist_core.events import read_event
 from castlist_core.settings import Pack
+from tests.admitting import admit
 from tests.gateway.runs import TOKEN
 
 SUBMISSION = {"episode": "one", "video": {"key": "inputs/video"}}
@@ -62,7 +62,10 @@ def test_an_upload_needs_a_plain_key(api, store, name):
 @pytest.mark.parametrize("content", [b"a" * 11, [b"a" * 6, b"a" * 5]], ids=["declared", "chunked"])
 def test_an_upload_over_the_limit_leaves_the_old_file(api_with, store, video, content):
     answer = api_with(upload_bytes=10).put("/v1/inputs/video", content=content)
-    assert (answer.status_code, answer.json()) == (413, {"detail": "the limit is 10 bytes"})
+    assert (answer.status_code, answer.json()) == (
+        413,
+        {"detail": "the limit is 10 bytes", "code": "too-large"},
+    )
     assert store.get("inputs/video") == b"frames"
 
 
@@ -79,12 +82,18 @@ def test_a_gateway_that_is_stopping_asks_for_the_upload_again(api_with, store):
 
 def test_json_that_is_sent_as_a_form_is_told_so(api):
     answer = api.post("/v1/submissions", data={"episode": "one"})
-    assert (answer.status_code, answer.json()) == (422, {"detail": "body: send it as `application/json`"})
+    assert (answer.status_code, answer.json()) == (
+        422,
+        {"detail": "body: send it as `application/json`", "code": "refused"},
+    )
 
 
 def test_json_over_the_limit_is_refused(api):
     answer = api.post("/v1/submissions", json={**SUBMISSION, "notes": ["a" * 2**19]})
-    assert (answer.status_code, answer.json()) == (413, {"detail": "the limit is 524,288 bytes"})
+    assert (answer.status_code, answer.json()) == (
+        413,
+        {"detail": "the limit is 524,288 bytes", "code": "too-large"},
+    )
 
 
 def test_the_same_inputs_again_get_the_same_revision(api, video):
@@ -119,7 +128,7 @@ def test_a_submission_that_waits_its_turn_gives_a_url_to_ask(api_with, store, vi
 )
 def test_a_refusal_says_why(api, video, change, detail):
     answer = api.post("/v1/submissions", json=SUBMISSION | change)
-    assert (answer.status_code, answer.json()) == (422, {"detail": detail})
+    assert (answer.status_code, answer.json()) == (422, {"detail": detail, "code": "refused"})
 
 
 @pytest.mark.parametrize("body", [b"{", b"[]", rb'{"episode": "\ud800"}', rb'{"meta": {"\ud800": 1}}'])
@@ -141,4 +150,4 @@ def test_an_outage_is_told_from_a_fault(api_with, error, status, retry, detail):
 
     answer = api_with(publish).post("/v1/submissions", json=SUBMISSION)
     assert (answer.status_code, answer.headers.get("Retry-After")) == (status, retry)
-    assert answer.json() == {"detail": detail}
+    assert answer.json() == {"detail": detail, "code": "unavailable" if retry else "fault"}

@@ -2,16 +2,15 @@ import time
 
 import pytest
 
-from castlist.episodes.admission import admit
 from castlist.episodes.cancellation import Cancellation, cancel
 from castlist.episodes.guard import stoppable
 from castlist.episodes.retention import expire_scratch
 from castlist.episodes.status import run_status
-from castlist.gateway.stage import start_run
 from castlist_core.bus import Message
 from castlist_core.events import EpisodeRevised, EpisodeSubmitted, RunStarted, Upload, VideoScanned
 from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.settings import Pack
+from tests.admitting import admit, start_run, under
 from tests.erasure.conftest import ErasableLibrary
 from tests.erasure.remains import held
 from tests.gateway.runs import fail, finish, start
@@ -133,7 +132,7 @@ def test_a_cancelled_runs_scratch_expires(store):
     assert expire_scratch(store, ended_before=time.time() + 60) == 0
     cancelled(store, run)
     assert expire_scratch(store, ended_before=time.time() + 60) == 1
-    assert store.keys(PictureKeys(run).scratch) == []
+    assert under(store, PictureKeys(run).scratch) == []
 
 
 def test_of_a_series_only_the_unfinished_runs_are_cancelled_however_often_it_is_asked(api, store):

@@ -12,16 +12,17 @@ import pytest
 
 from castlist.app.local.bus import LocalBus
 from castlist.app.request import default_episode
-from castlist.app.stages import stages
-from castlist.episodes.admission import admit
 from castlist.episodes.log import newest_run
-from castlist_core.events import read_event
+from castlist.episodes.renaming import Renamed
+from castlist.pipeline import PIPELINE
+from castlist_core.events import EpisodeReconsidered, read_event
 from castlist_core.keys import EpisodeKeys
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.runs import Episode
-from castlist_core.settings import Pack, Service
+from castlist_core.settings import Pack
 from castlist_core.store.folder import FolderStore
 from castlist_core.worker.loop import Observer, RetryPolicy, Worker
+from tests.admitting import admit
 from tests.gateway.runs import TOKEN, fail, finish, start
 
 
@@ -33,7 +34,12 @@ class Services(LocalBus):
         self._store, self._work = store, work
 
     def publish(self, messages):
-        self._work(self._store, admit(read_event(messages[0].value), self._store, Pack.BASIC))
+        event = read_event(messages[0].value)
+        if isinstance(event, EpisodeReconsidered):
+            unchanged = Renamed(episode=event.run.episode, state="unchanged", revision=event.run.revision)
+            self._store.write(EpisodeKeys.of(event.run).renaming(event.request), unchanged)
+        else:
+            self._work(self._store, admit(event, self._store, Pack.BASIC))
 
 
 @pytest.fixture
@@ -48,7 +54,7 @@ def castlist(castlist, monkeypatch, port, tmp_path):
 def test_repeating_a_submission_uploads_nothing_and_going_back_is_a_revision(
     castlist, serving, store, tmp_path
 ):
-    bus, stage = LocalBus(), stages(ModelFolder.at(tmp_path), Pack.BASIC)[Service.GATEWAY]
+    bus, stage = LocalBus(), PIPELINE.stage("gateway", ModelFolder.at(tmp_path), Pack.BASIC)
     worker = Worker("gateway", [stage], bus, store, Observer(), RetryPolicy())
     episode, stamps = default_episode(tmp_path / "pilot.mp4"), set()
     with serving(bus), ThreadPoolExecutor() as pool, ExitStack() as stack:
@@ -113,7 +119,8 @@ def test_waiting_outlasts_a_restart_of_the_gateway(castlist, serving, store, mon
         # The first pause follows a status, and the second a refused connection.
         pauses = iter([gateway.close, come_back])
         clock = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: next(pauses)())
-        monkeypatch.setattr("castlist.app.remote.client.time", clock)
+        monkeypatch.setattr("castlist.app.remote.backend.time", clock)
+        monkeypatch.setattr("tenacity.nap.time", clock)
         gateway.enter_context(serving(Services(store, lambda store, run: None)))
         status, output = castlist("submit pilot.mp4 --episode one --wait")
     assert (status, "Revision 1 of 'one': complete" in output, list(pauses)) == (0, True, [])
@@ -126,7 +133,7 @@ def test_waiting_outlasts_a_restart_of_the_gateway(castlist, serving, store, mon
         (f"submit pilot.mp4 --episode {'a' * 257}", "--episode: String should have at most 256 characters"),
         ("submit pilot.mp4", "pilot.mp4: the limit is 10 bytes"),
         ("submit pilot.mp4 --gateway 127.0.0.1", "--gateway: it must start with http://"),
-        ("status one --series Ward", "episode 'one', in series 'Ward', was never started"),
+        ("status one --series Ward", "episode: 'one', in series 'Ward', was never started"),
     ],
 )
 def test_refused_input_is_one_message_and_uploads_nothing(castlist, serving, store, arguments, words):

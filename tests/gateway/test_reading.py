@@ -33,7 +33,10 @@ def test_the_newest_result_stands_while_a_newer_run_works(api, store):
     assert api.get("/v1/names.json?episode=one&revision=1").content == store.get(RunKeys.of(first).result)
     absent = api.get("/v1/names.json?episode=one&revision=3")
     assert absent.status_code == 404
-    assert absent.json() == {"detail": "revision 3 of episode 'one', in no series, has no result"}
+    assert absent.json() == {
+        "detail": "episode: revision 3 of 'one', in no series, has no result",
+        "code": "not-found",
+    }
 
 
 def test_users_text_stays_text_in_the_report(api, store):

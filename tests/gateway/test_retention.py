@@ -4,8 +4,9 @@ import pytest
 
 from castlist.episodes.retention import expire_scratch
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
-from castlist_core.records.runs import Input, Inputs, Run
+from castlist_core.records.runs import Failure, Input, Inputs, Run
 from castlist_core.settings import Pack
+from tests.admitting import under
 
 
 def started(store, revision):
@@ -23,12 +24,12 @@ def started(store, revision):
 )
 def test_crops_go_and_descriptors_stay_once_a_run_has_been_over_for_long_enough(store, ending):
     run = started(store, 1)
-    store.put(ending(RunKeys.of(run)), b"")
+    store.write(ending(RunKeys.of(run)), Failure(service="text-aligner", reason="no cues"))
 
     assert expire_scratch(store, ended_before=time.time() - 60) == 0
     assert expire_scratch(store, ended_before=time.time() + 60) == 1
 
-    assert store.keys(PictureKeys(run).prefix) == [PictureKeys(run).descriptions[0]]
+    assert under(store, PictureKeys(run).folders) == [PictureKeys(run).descriptions[0]]
     assert store.keys("expiring/") == []
 
 

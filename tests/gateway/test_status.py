@@ -3,6 +3,7 @@ from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.records.base import Span
 from castlist_core.records.footage import Display, Scan
 from castlist_core.records.runs import Episode, Segment
+from tests.admitting import under
 from tests.gateway.runs import fail, finish, start
 
 ONE = Episode(episode="one")
@@ -29,7 +30,7 @@ def test_progress_counts_what_each_stage_has_stored(store):
     display = Display(width=640, height=360, quarter_turns=0)
     empty = {"timecode": None, "shots": (), "damaged": (), "speech": None}
     store.write(keys.scan, Scan(seconds=60, display=display, frame_rate=25, segments=SEGMENTS, **empty))
-    store.delete(store.keys(keys.scratch))
+    store.delete(under(store, keys.scratch))
     assert counts(store) == [(1, 1), (3, 3), (1, 3), (0, 3), (0, 3), (0, 1)]
 
 

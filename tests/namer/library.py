@@ -5,7 +5,6 @@ import uuid
 import numpy as np
 
 from benchmarks.synthetic import Episode
-from castlist.episodes.admission import admit
 from castlist.episodes.corrections.entry import correct
 from castlist.episodes.corrections.request import Edit
 from castlist.episodes.log import newest_named
@@ -20,6 +19,7 @@ from castlist_core.records.spans import between
 from castlist_core.records.text import AlignedText, Alignment
 from castlist_core.results.result import result_of
 from castlist_core.settings import Pack
+from tests.admitting import admit
 
 
 class Library:

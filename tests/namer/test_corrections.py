@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
-from castlist.episodes.admission import retry
 from castlist.episodes.log import newest_run
 from castlist.namer.answers import Answer
 from castlist_core.errors import Conflict, RefusedInput
 from castlist_core.keys import EpisodeKeys
 from castlist_core.records.text import CastMember
+from tests.admitting import retry
 from tests.namer.library import Library, names
 
 AT_FIRST = ["Ann", "Bo"] * 4 + [None] * 4

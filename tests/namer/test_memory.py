@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from castlist.app.revisions import rename_series
 from castlist.episodes.memory import Shares
+from castlist.episodes.renaming import Renaming, rename
 from castlist_core.errors import RefusedInput
 from castlist_core.events import VideoScanned
 from castlist_core.records.text import CastMember
@@ -29,8 +29,10 @@ def remembered(library, episode):
 
 
 def renamed(library):
+    report = rename(Renaming(series=library.series), library.store, library.handle)
     return {
-        run.episode: outcome for run, outcome in rename_series(library.store, library.series, library.handle)
+        own.episode: f"revision {own.revision}" if own.state == "revised" else own.state
+        for own in report.episodes
     }
 
 

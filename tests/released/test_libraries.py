@@ -3,10 +3,15 @@
 import json
 import shutil
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import httpx2
 import pytest
 
 from castlist import open_episode
+from castlist.app.batch.ledger import Applied, Done, Ledger
+from castlist.app.local.review import reviewing
+from castlist.app.local.workspace import Workspace
 from castlist.episodes.memory import Shares
 from castlist_core.store.folder import FolderStore
 
@@ -66,3 +71,26 @@ def test_what_was_erased_stays_erased(castlist, site, models, monkeypatch):
 
     assert {track.name for track in corrected.tracks} == {"Ortiz"}
     assert (status, "was erased" in output) == (2, True)
+
+
+def test_an_episode_is_reviewed(site):
+    ids = {"series": "Orbit", "episode": "1"}
+    with reviewing(Workspace.open(site / "out/1")) as address:
+        url, token = urlsplit(address), address.partition("#token=")[2]
+        with httpx2.Client(
+            base_url=f"http://{url.netloc}/v1", headers={"Authorization": f"Bearer {token}"}
+        ) as api:
+            outline = api.get("/outline", params=ids).json()
+            pictures = [outline["stills"][0]["key"], outline["lanes"][0]["portrait"]]
+
+            assert outline["video"] is None
+            assert [
+                api.get("/media/picture.jpg", params={**ids, "key": key}).status_code for key in pictures
+            ] == [200] * 2
+
+
+def test_a_batchs_ledger_is_read_whole(site):
+    ledger = Ledger(site / "batch/.castlist-batch")
+    [episode], [series] = ledger.keys("episodes/"), ledger.keys("series/")
+
+    assert (ledger.read(episode, Done).revision, ledger.read(series, Applied).position) == (1, 2)

@@ -21,7 +21,7 @@ def out(library, store, tmp_path):
     library.add("second", library.episode(Cy="cy"))
     (tmp_path / "out").mkdir()
     workspace = Workspace(tmp_path / "out", store, Episode(**PILOT))
-    workspace.link(tmp_path / "gone.mp4", store.root)
+    workspace.link(tmp_path / "gone.mp4")
     workspace.refresh()
     return workspace.out
 

@@ -33,8 +33,8 @@ def test_the_page_needs_no_token_and_loads_nothing_from_elsewhere(client):
     assert sources == {"'none'", "'self'", "'script'"}
     parts = re.findall(r'(?:href|src)="(.*?)"', page.text)
     assert "review/page.css" in parts and {client.get(f"/{part}").status_code for part in parts} == {200}
-    assert client.get("/review/absent.js").status_code == 401
-    assert client.get("/review/absent.js", headers=AUTHORIZED).status_code == 404
+    assert client.get("/review/absent.js").status_code == 404
+    assert client.get("/review/..%2Freport.py").status_code == 401
 
 
 def test_a_pass_opens_pictures_and_nothing_else(client, store, face):
@@ -64,7 +64,7 @@ def test_a_pass_that_is_old_or_altered_opens_nothing(client, face, monkeypatch):
             "/v1/media/picture.jpg", params=face, headers={b"Cookie": cookie.encode()}
         ).status_code
 
-    assert [status(c) for c in (cookie, cookie.replace("=", "=9"), cookie + "é")] == [200, 401, 401]
+    assert [status(c) for c in (cookie, cookie.replace("=", "=9"), cookie[:-2] + "é")] == [200, 401, 401]
     later = time.time() + PASS_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
     assert status(cookie) == 401

@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 from pydantic import ValidationError
 
-from castlist.app.files import check_readable, make_folder, read_start, write_whole
-from castlist.app.local.workspace import RESULT_FILE, VIDEO_KEY, Workspace
+from castlist.app.files import RESULT_FILE, check_readable, make_folder, read_start, write_whole
+from castlist.app.local.workspace import VIDEO_KEY, Workspace
 from castlist.output.exports import ExportFormat
 from castlist.output.exports.text import export
 from castlist_core.errors import MissingObject, RefusedInput

@@ -5,6 +5,11 @@ import tempfile
 from pathlib import Path
 
 from castlist_core.errors import RefusedInput
+from castlist_core.files import replacing
+
+RESULT_FILE = "names.json"
+REPORT_FILE = "report.html"
+SOURCE_FILE = "source.json"
 
 
 def check_readable(path: Path) -> None:
@@ -36,11 +41,9 @@ def make_folder(path: Path) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     """An interruption leaves the old file or the new one, never a part."""
-    draft = path.with_name(f".{path.name}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
+        with replacing(path) as draft:
+            draft.write_bytes(content)
     except OSError as error:
         raise RefusedInput(str(path), f"it cannot be written ({error.strerror})") from error
 
@@ -48,3 +51,12 @@ def write_whole(path: Path, content: bytes) -> None:
 def name_of(path: Path) -> str:
     """The file's name as text. On POSIX a name is bytes, which need not be UTF-8."""
     return os.fsencode(path.name).decode(errors="replace")
+
+
+def remove_results(out: Path) -> None:
+    """Of an erased episode. They hold names and thumbnails."""
+    try:
+        for name in (REPORT_FILE, RESULT_FILE, SOURCE_FILE):
+            (out / name).unlink(missing_ok=True)
+    except OSError as error:
+        raise RefusedInput(str(out), f"its results cannot be deleted ({error.strerror})") from error

@@ -1,16 +1,18 @@
 """The Python API: the jobs of `castlist name`, `review` and `export`."""
 
+import os
 from collections.abc import Mapping, Sequence
-from enum import StrEnum
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypedDict, Unpack
+
+from pydantic import TypeAdapter
 
 from castlist.app.exporting import export_file, format_of, read_result
-from castlist.app.job import Job, name_locally
+from castlist.app.local.backend import LocalBackend, name_locally
 from castlist.app.local.workspace import Workspace
-from castlist.app.options import refusing_options
-from castlist.app.revisions import correct_locally
+from castlist.app.options import EpisodeOptions
+from castlist.app.request import Request, refusing_options
 from castlist.episodes.corrections.request import Edit
 from castlist.output.exports import ExportFormat
 from castlist_core.errors import RefusedInput
@@ -20,7 +22,6 @@ from castlist_core.results.result import Result
 from castlist_core.settings import Method, Pack
 
 AnyPath = str | PathLike[str]
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class NamedEpisode:
@@ -53,37 +54,46 @@ class NamedEpisode:
             edit = Edit.model_validate(
                 {"action": action, "tracks": tracks, "groups": groups, **fields, **seen}
             )
-        self.result = correct_locally(Workspace.open(self.out), edit)
+        workspace = Workspace.open(self.out)
+        self.result = LocalBackend(workspace.store.root, folders=[workspace.out]).correct(edit)
         return self.result
 
     def export(
         self, file: AnyPath, kind: ExportFormat | str | None = None, *, video: AnyPath | None = None
     ) -> Path:
         """By default, in the format of the file's suffix. An MP4 needs `video` if the source has moved."""
-        chosen = _choice("kind", ExportFormat, kind) if kind else format_of(Path(file))
+        if kind and kind not in list(ExportFormat):
+            raise RefusedInput("kind", f"{kind!r} is none of {', '.join(ExportFormat)}")
+        chosen = ExportFormat(kind) if kind else format_of(Path(file))
         export_file(self.out, chosen, Path(file), _path(video))
         return Path(file)
+
+
+class Keywords(TypedDict, total=False):
+    """The command's options for one video, as loosely as Python programs give them."""
+
+    subtitles: AnyPath | None
+    script: AnyPath | None
+    cast: AnyPath | None
+    series: str | None
+    episode: str | None
+    meta: Mapping[str, str] | None
+    language: str | None
+    fps: float | None
+    method: Method | str
+    landmarks: AnyPath | None
+    min_confidence: float
+    pack: Pack | str | None
 
 
 def name(
     video: AnyPath,
     *,
     out: AnyPath,
-    subtitles: AnyPath | None = None,
-    script: AnyPath | None = None,
-    cast: AnyPath | None = None,
-    series: str | None = None,
-    episode: str | None = None,
     library: AnyPath | None = None,
-    meta: Mapping[str, str] | None = None,
-    language: str | None = None,
-    fps: float | None = None,
-    method: Method | str = Method.JOINT,
-    landmarks: AnyPath | None = None,
-    min_confidence: float = 0.0,
-    pack: Pack | str | None = None,
     models: AnyPath | None = None,
     workers: int | None = None,
+    **options: Unpack[Keywords],
 ) -> NamedEpisode:
     """Name the faces in a video, as `castlist name` does with the options of the same names.
 
@@ -91,26 +101,16 @@ def name(
     """
     if workers is not None and workers < 1:
         raise RefusedInput("workers", "there must be at least one")
-    job = Job(
-        video=Path(video),
-        out=Path(out),
-        subtitles=_path(subtitles),
-        script=_path(script),
-        cast=_path(cast),
-        series=series,
-        episode=episode,
-        library=_path(library),
-        meta=meta or {},
-        language=language,
-        fps=fps,
-        method=_choice("method", Method, method),
-        landmarks=_path(landmarks),
-        min_confidence=min_confidence,
-        pack=_choice("pack", Pack, pack) if pack else None,
-        models=_path(models),
-        workers=workers,
-    )
-    return NamedEpisode(job.out, name_locally(job))
+    given: dict[str, Any] = {
+        key: os.fspath(value) if isinstance(value, PathLike) else value
+        for key, value in options.items()
+        if value is not None
+    }
+    with refusing_options(prefix=""):
+        chosen = TypeAdapter(EpisodeOptions).validate_python(vars(EpisodeOptions(**given)))
+    request = Request(Path(video), **vars(chosen))
+    result = name_locally(request, Path(out), _path(library), models=_path(models), workers=workers)
+    return NamedEpisode(Path(out), result)
 
 
 def open_episode(out: AnyPath) -> NamedEpisode:
@@ -120,10 +120,3 @@ def open_episode(out: AnyPath) -> NamedEpisode:
 
 def _path(path: AnyPath | None) -> Path | None:
     return None if path is None else Path(path)
-
-
-def _choice(argument: str, kind: type[Choice], value: str) -> Choice:
-    try:
-        return kind(value)
-    except ValueError:
-        raise RefusedInput(argument, f"{value!r} is none of {', '.join(kind)}") from None

@@ -1,15 +1,18 @@
 """What a user asks for one episode, wherever it is then named."""
 
-from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path, PurePosixPath
 
+from pydantic import ValidationError
+
 from castlist.app.files import check_readable, name_of
-from castlist.app.options import refusing_options
+from castlist.app.options import EpisodeOptions
 from castlist.protocol.bodies import Submission
+from castlist_core.errors import RefusedInput
 from castlist_core.events import Upload
 from castlist_core.keys import digest
-from castlist_core.settings import Method, Pack, Priority
 from castlist_core.store.identity import fingerprint
 
 
@@ -28,57 +31,40 @@ def video_at(place: str) -> Path | InBucket:
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(EpisodeOptions):
     video: Path | InBucket
     _: KW_ONLY
-    subtitles: Path | None = None
-    script: Path | None = None
-    cast: Path | None = None
-    language: str | None = None
-    fps: float | None = None
-    series: str | None = None
-    episode: str | None = None
-    """By default, the video's name and a fingerprint of its content."""
-    meta: Mapping[str, str] = field(default_factory=dict)
-    pack: Pack | None = None
-    """By default standard, or basic where the hub cannot be reached. Through a gateway, its own."""
-    method: Method = Method.JOINT
-    landmarks: Path | None = None
-    min_confidence: float = 0.0
     portrait_of: str | None = None
     notes: tuple[str, ...] = ()
 
     @property
     def files(self) -> dict[str, Path]:
         """Those on this machine, by their fields in a submission."""
-        given = {
-            "video": self.video,
-            "subtitles": self.subtitles,
-            "script": self.script,
-            "cast": self.cast,
-            "landmarks": self.landmarks,
-        }
-        return {role: path for role, path in given.items() if isinstance(path, Path)}
+        roles = ("video", "subtitles", "script", "cast", "landmarks")
+        return {role: path for role in roles if isinstance(path := getattr(self, role), Path)}
 
-    def draft(self, priority: Priority = Priority.NORMAL, option_prefix: str = "--") -> Submission:
+    def draft(self, option_prefix: str = "--") -> Submission:
         """The submission, still without its `files`. Raises RefusedInput for what is wrong at a glance."""
         for path in self.files.values():
             check_readable(path)
+        fields = {name: value for name, value in vars(self).items() if name not in self.files}
+        fields["episode"] = self.episode or default_episode(self.video)
+        fields["video"] = Upload(key=self.video.url if isinstance(self.video, InBucket) else "")
         with refusing_options(option_prefix):
-            return Submission(
-                series=self.series,
-                episode=self.episode or default_episode(self.video),
-                video=Upload(key=self.video.url if isinstance(self.video, InBucket) else ""),
-                language=self.language,
-                fps=self.fps,
-                pack=self.pack,
-                method=self.method,
-                min_confidence=self.min_confidence,
-                portrait_of=self.portrait_of,
-                meta=dict(self.meta),
-                notes=self.notes,
-                priority=priority,
-            )
+            return Submission(**fields)
+
+
+@contextmanager
+def refusing_options(prefix: str = "--") -> Iterator[None]:
+    """For building a record whose fields are named after the options."""
+    try:
+        yield
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = str(fault["loc"][0]) if fault["loc"] else "arguments"
+        raise RefusedInput(
+            prefix + (field.replace("_", "-") if prefix == "--" else field), fault["msg"]
+        ) from error
 
 
 def default_episode(video: Path | InBucket) -> str:

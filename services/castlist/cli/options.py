@@ -1,66 +1,93 @@
 """Options that several commands share."""
 
+import functools
+from collections.abc import Callable
+from dataclasses import MISSING, fields
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
-from castlist_core.settings import Method, Pack
+from castlist.app.options import EpisodeOptions
+from castlist_core.settings import Pack
 
-Source = Annotated[
-    str, typer.Argument(help="The episode or film, or a batch: a folder of them, or a CSV manifest.")
-]
+
+def _episode_option(name: str) -> Any:
+    kind, about = get_args(EpisodeOptions.__annotations__[name])
+    if name == "meta":
+        return Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help=about.text)]
+    variable = f"CASTLIST_{name.upper()}" if about.variable else None
+    return Annotated[kind, typer.Option(help=about.text, envvar=variable, readable=False)]
+
+
+def with_request(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn a command's first parameter, a Request, into the video and all of an episode's options."""
+    source = typer.Argument(help="The episode or film, or a batch: a folder of them, or a CSV manifest.")
+    shared = [
+        Parameter(
+            own.name,
+            Parameter.POSITIONAL_OR_KEYWORD,
+            default=None if own.default is MISSING else own.default,
+            annotation=_episode_option(own.name),
+        )
+        for own in fields(EpisodeOptions)
+    ]
+
+    @functools.wraps(command)
+    def called(video: str, **given: Any) -> None:
+        from castlist.app.request import Request, video_at
+
+        chosen = {own.name: given.pop(own.name) for own in shared}
+        chosen["meta"] = _parse_meta(chosen["meta"] or [])
+        command(Request(video_at(video), **chosen), **given)
+
+    _, *own_parameters = signature(command).parameters.values()
+    video = Parameter("video", Parameter.POSITIONAL_OR_KEYWORD, annotation=Annotated[str, source])
+    parameters = [video, *shared, *own_parameters]
+    vars(called)["__signature__"] = Signature(parameters)
+    called.__annotations__ = {own.name: own.annotation for own in parameters}
+    return called
+
+
+def _parse_meta(pairs: list[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise typer.BadParameter(f"{pair!r} is not KEY=VALUE", param_hint="--meta")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+if TYPE_CHECKING:
+    Script = Path | None
+    Subtitles = Path | None
+    Cast = Path | None
+    Language = str | None
+    Series = str | None
+    ModelPack = Pack | None
+else:
+    Script, Subtitles, Cast, Language, Series, ModelPack = map(
+        _episode_option, ("script", "subtitles", "cast", "language", "series", "pack")
+    )
+RequiredSeries = Annotated[str, typer.Option(envvar="CASTLIST_SERIES", help="The series' name.")]
 StatusFile = Annotated[
     Path | None, typer.Option(help="For a batch, with a row for each episode. Default: status.csv in --out.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only check the files and align the text.")]
 Out = Annotated[Path, typer.Option(help="The folder for the results.")]
-Script = Annotated[
-    Path | None, typer.Option(readable=False, help="Who says what: a transcript or screenplay.")
-]
-Subtitles = Annotated[Path | None, typer.Option(readable=False, help="What is said, and when.")]
-Cast = Annotated[Path | None, typer.Option(readable=False, help="A table of names, aliases, actors and ids.")]
-Language = Annotated[
-    str | None,
-    typer.Option(envvar="CASTLIST_LANGUAGE", help="Of the video's sound and subtitle tracks to use."),
-]
-Fps = Annotated[float | None, typer.Option(min=1, max=1000, help="For subtitles that count frames.")]
-ModelPack = Annotated[
-    Pack | None,
-    typer.Option(
-        envvar="CASTLIST_PACK", help="Default: standard, or basic if the model hub cannot be reached."
-    ),
-]
-NamingMethod = Annotated[Method, typer.Option(envvar="CASTLIST_METHOD", help="castlist's own, or a paper's.")]
-Landmarks = Annotated[
-    Path | None, typer.Option(readable=False, help="A file of train-landmarks, for the papers' methods.")
-]
-MinConfidence = Annotated[float, typer.Option(min=0, max=1, help="Withhold a name that has less.")]
 Models = Annotated[
     Path | None, typer.Option(envvar="CASTLIST_MODELS", help="A folder of models. Default: the user's cache.")
 ]
 Workers = Annotated[
     int | None, typer.Option(min=1, envvar="CASTLIST_WORKERS", help="Default: one for each core.")
 ]
-Series = Annotated[str | None, typer.Option(envvar="CASTLIST_SERIES", help="The series' name.")]
 Library = Annotated[
     Path | None,
     typer.Option(envvar="CASTLIST_LIBRARY", help="A folder that episodes share, with their series' memory."),
 ]
-Episode = Annotated[
-    str | None, typer.Option(help="Your own id. Default: the video's name and a fingerprint.")
-]
-Meta = Annotated[
-    list[str] | None, typer.Option(metavar="KEY=VALUE", help="Comes back in the result. Repeatable.")
-]
+StatedLibrary = Annotated[Path | None, typer.Option(help="Ask this library, and not the services.")]
 Gateway = Annotated[
-    str, typer.Option(envvar="CASTLIST_GATEWAY", help="Its URL. The token comes from CASTLIST_TOKEN.")
+    str | None,
+    typer.Option(
+        envvar="CASTLIST_GATEWAY", help="Default: http://127.0.0.1:8000. The token comes from CASTLIST_TOKEN."
+    ),
 ]
-DEFAULT_GATEWAY = "http://127.0.0.1:8000"
-
-
-def parse_meta(pairs: list[str] | None) -> dict[str, str]:
-    for pair in pairs or ():
-        if "=" not in pair:
-            raise typer.BadParameter(f"{pair!r} is not KEY=VALUE", param_hint="--meta")
-    return dict(pair.split("=", 1) for pair in pairs or ())

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
-from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE
+from castlist.app.files import REPORT_FILE, RESULT_FILE
+from castlist.episodes.status import RunStatus
 from castlist_core import events
 from castlist_core.records.runs import Run
 from castlist_core.results.clock import clock
@@ -98,6 +100,22 @@ def show_result(result: Result, out: Path) -> None:
         spans = ", ".join(f"{clock(span.start)}-{clock(span.end)}" for span in result.missing)
         console.print(f"The result is partial. Not analysed: {spans}", style="red")
     console.print(f"Names:  {out / RESULT_FILE}\nReport: {(out / REPORT_FILE).resolve()}", soft_wrap=True)
+
+
+def stages_of(run: RunStatus) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for service, progress in run.progress.items():
+        table.add_row(service, f"{progress.done} of {'?' if progress.total is None else progress.total}")
+    return table
+
+
+def show_status(run: RunStatus) -> None:
+    typer.echo(f"Revision {run.revision} of {run.episode!r}: {run.state}")
+    Console().print(stages_of(run))
+    if run.missing:
+        typer.echo("Not analysed: " + ", ".join(f"{clock(s.start)}-{clock(s.end)}" for s in run.missing))
+    if run.reason and run.state != "failed":
+        typer.echo(f"Reason: {run.reason!r}")
 
 
 def printable(text: str) -> str:

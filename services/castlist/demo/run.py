@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from castlist.app.files import make_folder
-from castlist.app.job import Job, name_locally
+from castlist.app.local.backend import name_locally
+from castlist.app.request import Request
 from castlist.demo.episode import write_sample
 from castlist_core.results.result import Result
 from castlist_core.settings import Pack
@@ -19,15 +20,12 @@ def name_sample(
 ) -> Result:
     make_folder(out / "sample")
     sample = write_sample(out / "sample")
-    job = Job(
-        video=sample.video,
+    request = Request(
+        sample.video,
         subtitles=sample.subtitles,
         script=sample.script,
-        out=out,
         episode="Generated sample",
         pack=pack,
-        models=models,
-        workers=workers,
         notes=(_NOTE,),
     )
-    return name_locally(job, observer)
+    return name_locally(request, out, models=models, workers=workers, observer=observer)

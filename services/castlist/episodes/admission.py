@@ -1,22 +1,23 @@
 """From a submission to a numbered run."""
 
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from castlist.episodes.log import append_run, decide, decision_on, failures_of, newest_run, unnamed_before
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import INPUTS, SOURCE, EpisodeKeys, digest, is_plain
-from castlist_core.languages import language_code
-from castlist_core.methods import RECIPES
-from castlist_core.models.catalogue import PACKS
 from castlist_core.records.base import pack
-from castlist_core.records.runs import Decision, Input, Inputs, Receipt, Run
-from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, PICTURE, Method, Pack
+from castlist_core.records.runs import Decision, Input, Inputs, Options, Receipt, Run
+from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, Method, Pack
 from castlist_core.store import Store
 from castlist_core.store.identity import identify, input_info
 
+Plan = Callable[[Inputs], Inputs]
+"""Gives inputs their steps."""
 
-def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
+
+def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack, plan: Plan) -> Run:
     """The run that answers a submission. Its receipt makes the answer the same every time."""
     keys = EpisodeKeys.of(submitted)
     receipt_key = keys.receipt(submitted.submission)
@@ -28,7 +29,7 @@ def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
                 raise RefusedInput(submitted.submission, f"it was refused before: {receipt.refusal}")
             return store.read(keys.entry(receipt.revision), Run)
         try:
-            run = _entered(submitted, newest, store, submitted.pack or default_pack)
+            run = _entered(submitted, newest, store, submitted.pack or default_pack, plan)
         except RefusedInput as refusal:
             store.create(receipt_key, pack(Receipt(refusal=str(refusal))))
             raise
@@ -36,7 +37,7 @@ def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack) -> Run:
             store.create(receipt_key, pack(Receipt(revision=run.revision)))
 
 
-def retry(run: Run, store: Store) -> Run | None:
+def retry(run: Run, store: Store, plan: Plan) -> Run | None:
     """A new revision with the same inputs, or None if the run has been superseded by other ones."""
     submission = f"retry-{run.revision}"
     while newest := newest_run(store, EpisodeKeys.of(run)):
@@ -44,16 +45,19 @@ def retry(run: Run, store: Store) -> Run | None:
             return newest
         if (newest.base or newest.revision) != (run.base or run.revision):
             break
-        anew = {"revision": newest.revision + 1, "submission": submission, "base": None}
-        append_run(store, newest.model_copy(update={**anew, "priority": run.priority}))
+        anew = {"revision": newest.revision + 1, "submission": submission, "priority": run.priority}
+        kept = newest.model_dump(include={"series", "episode", "corrections"})
+        append_run(store, Run(**kept, **anew, inputs=plan(newest.inputs)))
     return None
 
 
-def _entered(submitted: EpisodeSubmitted, newest: Run | None, store: Store, model_pack: Pack) -> Run | None:
+def _entered(
+    submitted: EpisodeSubmitted, newest: Run | None, store: Store, model_pack: Pack, plan: Plan
+) -> Run | None:
     """The newest run if it answers the submission, else a new one. None if its number was taken."""
     if newest and newest.submission == submitted.submission:
         return newest
-    inputs = _inputs(submitted, store, model_pack)
+    inputs = plan(_inputs(submitted, store, model_pack))
     if newest and newest.inputs == inputs and _is_sound(newest, store):
         return newest
     run = Run(
@@ -78,6 +82,7 @@ def _is_sound(run: Run, store: Store) -> bool:
 
 
 def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inputs:
+    """Still without what a Plan gives."""
     name = _checked_name(submitted.video, store)
     if submitted.portrait_of and (not submitted.series or submitted.method is not Method.JOINT):
         raise RefusedInput(name, "a reference photograph needs a series, and the default method")
@@ -86,29 +91,21 @@ def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inpu
     def kept(upload: Upload | None, limit: int = MAX_TEXT_BYTES, kind: str = "text") -> Input | None:
         return _kept(upload, EpisodeKeys.of(submitted), store, limit, kind) if upload else None
 
-    recipe, models = RECIPES[submitted.method], [file.sha256 for file in PACKS[model_pack]]
     if landmarks := kept(submitted.landmarks, MAX_LANDMARKS_BYTES, "a landmark finder"):
         from castlist_core.records.finders import read_finder  # here, since it loads numpy
 
         read_finder(landmarks.name, store.get(landmarks.key), submitted.method)
-    # The language only chooses the sound, so `en` and `eng` share the work.
-    language = language_code(submitted.language)
-    picture = (video.identity, language, PICTURE, recipe, landmarks and landmarks.identity, models)
     return Inputs(
+        **submitted.model_dump(include=set(Options.model_fields)),
         video=video,
         subtitles=kept(submitted.subtitles),
         script=kept(submitted.script),
         cast=kept(submitted.cast),
-        language=submitted.language,
-        fps=submitted.fps,
-        pack=model_pack,
-        method=submitted.method,
         landmarks=landmarks,
-        min_confidence=submitted.min_confidence,
-        portrait_of=submitted.portrait_of,
-        picture=digest(repr(picture).encode()),
-        meta=submitted.meta,
-        notes=submitted.notes,
+        pack=model_pack,
+        face_model="",
+        steps=(),
+        picture="",
     )
 
 

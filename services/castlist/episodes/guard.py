@@ -1,12 +1,14 @@
-"""Keeping every handler from working on what has been erased, cancelled or superseded."""
+"""Keeping every handler from working on what has been erased or cancelled, or is not its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from castlist.episodes.erasure.markers import erase_episode, erased_characters, is_erased, refusal_of
-from castlist.episodes.log import decision_on
-from castlist_core.events import EpisodeRevised, EpisodeSubmitted, Event, RunEvent
+from castlist.episodes.erasure.markers import erase_episode, erased_characters, is_erased
+from castlist.episodes.log import decision_on, newest_named
+from castlist_core.errors import Erased, Outage
+from castlist_core.events import DeadLetter, EpisodeRevised, EpisodeSubmitted, Event, RunEvent, StageFailed
 from castlist_core.keys import EpisodeKeys
-from castlist_core.records.runs import Decision
+from castlist_core.records.base import pack
+from castlist_core.records.runs import Decision, Failure, Inputs, Step
 from castlist_core.stage import Handler
 from castlist_core.store import Store
 
@@ -33,7 +35,7 @@ def guarded(handler: Handler, instead: Handler | None = None) -> Handler:
                 raise
         erase_episode(store, EpisodeKeys.of(episode))
         if isinstance(event, EpisodeSubmitted):
-            raise refusal_of(event)
+            raise Erased(event.episode)
         if instead:
             yield from instead(event, store)
 
@@ -61,5 +63,28 @@ def stoppable(handler: Handler) -> Handler:
         if erased_characters(store, event.run.series, EpisodeKeys.of(event.run)):
             # The namer scrubs what late work has stored of them, and would not hear of this work's end.
             yield EpisodeRevised(run=event.run)
+
+    return handle
+
+
+def of_this_version(handler: Handler, own_step: Callable[[Inputs], Step]) -> Handler:
+    """Keep a picture stage from storing its work under a key that another version's settings made."""
+
+    def handle(event: RunEvent, store: Store) -> Iterator[Event | Sequence[Event]]:
+        run, own = event.run, own_step(event.run.inputs)
+        asked = next((step for step in run.inputs.steps if step.service == own.service), None)
+        if asked and asked.key == own.key:
+            yield from handler(event, store)
+        elif (named := newest_named(store, EpisodeKeys.of(run))) and named.revision >= run.revision:
+            return  # a topic is being read again
+        elif asked and asked.version > own.version:
+            raise Outage(f"{run.id} is for a newer {own.service}, which has yet to replace this one")
+        else:
+            reason = "the run was started by another version: submit it again, or replay the dead letters"
+            original = pack(event)
+            yield [
+                DeadLetter(service=own.service, reason=reason, source=event.destination, original=original),
+                StageFailed(run=run, failure=Failure(service=own.service, reason=reason)),
+            ]
 
     return handle

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from castlist_core.errors import RefusedInput
+from castlist_core.errors import NotFound, RefusedInput
 from castlist_core.keys import EpisodeKeys, RunKeys, series_prefix
 from castlist_core.records.base import pack
 from castlist_core.records.corrections import Corrections
@@ -24,6 +24,22 @@ def newest_named(store: Store, episode: EpisodeKeys) -> Run | None:
     return None
 
 
+def named_run(store: Store, episode: Episode, revision: int | None = None) -> Run:
+    """By default, the one whose result stands. Raises NotFound unless it has a result."""
+    keys = EpisodeKeys.of(episode)
+    if revision is None and (run := newest_named(store, keys)):
+        return run
+    if revision is not None and store.has(keys.run(revision).result):
+        return store.read(keys.entry(revision), Run)
+    raise absent(episode, revision, "has no result")
+
+
+def absent(episode: Episode, revision: int | None, fact: str) -> NotFound:
+    of = f"revision {revision} of " if revision else ""
+    series = f"series {episode.series!r}" if episode.series else "no series"
+    return NotFound("episode", f"{of}{episode.episode!r}, in {series}, {fact}")
+
+
 def unnamed_before(store: Store, run: Run) -> Iterator[Run]:
     """The runs between the last to have a result and this one."""
     episode = EpisodeKeys.of(run)
@@ -34,15 +50,15 @@ def unnamed_before(store: Store, run: Run) -> Iterator[Run]:
 
 
 def decision_on(store: Store, run: Run) -> Decision | None:
-    sealed = store.find(RunKeys.of(run).decision, StoredDecision)
-    return sealed.fate if sealed else None
+    stored = store.find(RunKeys.of(run).decision, StoredDecision)
+    return stored.fate if stored else None
 
 
-def decide(store: Store, run: Run, fate: Decision) -> bool:
+def decide(store: Store, run: Run, decision: Decision) -> bool:
     """False if the run has another."""
     return (
-        store.create(RunKeys.of(run).decision, pack(StoredDecision(fate=fate)))
-        or decision_on(store, run) is fate
+        store.create(RunKeys.of(run).decision, pack(StoredDecision(fate=decision)))
+        or decision_on(store, run) is decision
     )
 
 

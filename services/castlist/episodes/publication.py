@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from castlist.episodes.log import newest_named
-from castlist_core.events import Event
+from castlist_core.events import Event, RunEvent
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.base import Stored
 from castlist_core.records.erasures import ErasedEpisode
@@ -66,3 +66,8 @@ def _earlier_keys(store: Store, run: Run, *, repairing: bool) -> Iterator[str]:
             yield from announced.keys
             if not repairing and store.has(keys.published):
                 return
+
+
+def withdraw_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
+    """The handler for an episode that has been erased."""
+    return publish_names(store, EpisodeKeys.of(event.run))

@@ -11,11 +11,15 @@ from castlist.episodes.log import (
     newest_run,
 )
 from castlist_core.errors import Conflict, RefusedInput
+from castlist_core.events import UrgentEvent
 from castlist_core.keys import EpisodeKeys, digest
 from castlist_core.records.base import pack
 from castlist_core.records.corrections import Corrections
 from castlist_core.records.runs import Episode, Run
 from castlist_core.store import Store
+
+Announce = Callable[[UrgentEvent], None]
+"""Has the namer look at an episode, at once or in its own time."""
 
 Amendment = Callable[[Corrections, int], Corrections | None]
 """From the corrections so far and the next revision's number to the new ones; None if it was made before."""

@@ -4,13 +4,12 @@ from enum import StrEnum
 
 from pydantic import ConfigDict
 
-from castlist.episodes.log import decision_on, failures_of
+from castlist.episodes.log import absent, decision_on, failures_of
 from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.base import Record, Span
 from castlist_core.records.footage import Scan
-from castlist_core.records.runs import Decision, Episode, Failure, Run
-from castlist_core.settings import Service
+from castlist_core.records.runs import Decision, Episode, Failure, Run, Step
 from castlist_core.store import Store
 
 
@@ -23,6 +22,10 @@ class State(StrEnum):
     FAILED = "failed"
     SUPERSEDED = "superseded"
     CANCELLED = "cancelled"
+
+    @property
+    def has_result(self) -> bool:
+        return self in (State.COMPLETE, State.PARTIAL)
 
 
 class Progress(Record):
@@ -39,13 +42,17 @@ class RunStatus(Episode):
     revision: int
     newest_revision: int
     state: State
-    progress: dict[Service, Progress]
+    progress: dict[str, Progress]
     reason: str | None
     """Why the run failed, or why a stage gave up on a segment."""
     refused: bool
     """The run failed by the fault of its input, and `reason` names the file."""
     missing: tuple[Span, ...]
     """The times that could not be analysed, as far as they are known yet."""
+
+    @property
+    def is_newest(self) -> bool:
+        return self.revision == self.newest_revision
 
     def raise_if_lost(self) -> None:
         """As `castlist name` would, if the run will have no result."""
@@ -64,6 +71,13 @@ class _Outcome(Record):
 
     status: State
     missing: tuple[Span, ...]
+
+
+def status_of(store: Store, episode: Episode, revision: int | None = None) -> RunStatus:
+    """As `run_status`, but it raises NotFound."""
+    if not (found := run_status(store, episode, revision)):
+        raise absent(episode, revision, "was never started")
+    return found
 
 
 def run_status(store: Store, episode: Episode, revision: int | None = None) -> RunStatus | None:
@@ -97,7 +111,7 @@ def run_status(store: Store, episode: Episode, revision: int | None = None) -> R
         revision=revision,
         newest_revision=newest,
         state=state,
-        progress=_progress(store, run, named=state in (State.COMPLETE, State.PARTIAL)),
+        progress=_progress(store, run, named=state.has_result),
         reason=_reason(cause) if cause else None,
         refused=state is State.FAILED and fatal[0].refused,
         missing=missing,
@@ -108,19 +122,19 @@ def _reason(failure: Failure) -> str:
     return failure.reason if failure.refused else f"the {failure.service} failed: {failure.reason}"
 
 
-def _progress(store: Store, run: Run, *, named: bool) -> dict[Service, Progress]:
+def _progress(store: Store, run: Run, *, named: bool) -> dict[str, Progress]:
     picture = PictureKeys(run)
     scan = store.find(picture.scan, Scan)
     total = len(scan.segments) if scan else None
-    segments = {
+
+    def done(step: Step) -> int:
         # A finished scan speaks for its clips, which are deleted some time after the run.
-        Service.SHOT_DETECTOR: len(store.keys(picture.clips.prefix)) if total is None else total,
-        Service.FACE_TRACKER: len(store.keys(picture.tracks.prefix)),
-        Service.LANDMARK_DESCRIPTOR: len(store.keys(picture.descriptions.prefix)),
-        Service.SPEAKER_DETECTOR: len(store.keys(picture.speaking.prefix)),
-    }
+        if total is not None and step == run.inputs.steps[0]:
+            return total
+        return len(store.keys(picture.product(step.product).prefix))
+
     return {
-        Service.TEXT_ALIGNER: Progress(done=int(store.has(RunKeys.of_base(run).text)), total=1),
-        **{service: Progress(done=done, total=total) for service, done in segments.items()},
-        Service.NAMER: Progress(done=int(named), total=1),
+        "text-aligner": Progress(done=int(store.has(RunKeys.of_base(run).text)), total=1),
+        **{step.service: Progress(done=done(step), total=total) for step in run.inputs.steps},
+        "namer": Progress(done=int(named), total=1),
     }

@@ -1,5 +1,6 @@
 """The gateway's HTTP API, assembled."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
@@ -16,7 +17,8 @@ from castlist.gateway.routes.corrections import correction_routes
 from castlist.gateway.routes.erasures import erasure_routes, hiding_erased, refusing_erased
 from castlist.gateway.routes.exports import export_routes
 from castlist.gateway.routes.inputs import upload_routes
-from castlist.gateway.routes.page import page_files, page_routes
+from castlist.gateway.routes.page import PAGE_PATH, page_routes
+from castlist.gateway.routes.renamings import renaming_routes
 from castlist.gateway.routes.results import reading_routes
 from castlist.gateway.routes.review import PASS_PATHS, review_routes
 from castlist.gateway.routes.submissions import cancellation_routes, submission_routes
@@ -37,6 +39,7 @@ def build_api(
         upload_routes(store, limits, stopping),
         submission_routes(store, refusing_erased(store, publish), limits),
         cancellation_routes(store),
+        renaming_routes(store, publish),
         erasure_routes(store, publish),
         *_episode_routes(store, publish, token, limits),
     )
@@ -78,11 +81,13 @@ def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits, *checks
     )
     answer_problems(api)
     api.add_middleware(BodyLimit, limits=limits)
-    page = page_files()
     api.add_middleware(
-        TokenGuard, token=token, open_paths={"/healthz", "/readyz", *page}, pass_paths=PASS_PATHS
+        TokenGuard,
+        token=token,
+        open_paths=re.compile(rf"/healthz|/readyz|{PAGE_PATH}(/[^/]+)?"),
+        pass_paths=PASS_PATHS,
     )
-    api.include_router(page_routes(page))
+    api.include_router(page_routes())
     for routes in routers:
         api.include_router(
             routes, prefix=API_PREFIX, dependencies=[BEARER, *checks], responses=problems(401, 422, 503)

@@ -1,14 +1,15 @@
 """The token check, which comes before routing and so before any body is read."""
 
 import hmac
+import re
 from collections.abc import Collection
 from http import HTTPStatus
 
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from castlist.gateway.passes import Passes
+from castlist.gateway.problems import problem
 
 
 class TokenGuard:
@@ -18,7 +19,7 @@ class TokenGuard:
     """
 
     def __init__(
-        self, app: ASGIApp, token: str, open_paths: Collection[str], pass_paths: Collection[str]
+        self, app: ASGIApp, token: str, open_paths: re.Pattern[str], pass_paths: Collection[str]
     ) -> None:
         self._app = app
         self._token = token.encode()
@@ -30,18 +31,15 @@ class TokenGuard:
         if scope["type"] == "lifespan" or self._admits(HTTPConnection(scope)):
             await self._app(scope, receive, send)
             return
-        refusal = JSONResponse(
-            {"detail": "send the gateway's token as `Authorization: Bearer TOKEN`"},
-            HTTPStatus.UNAUTHORIZED,
-            {"WWW-Authenticate": "Bearer"},
-        )
+        detail = "send the gateway's token as `Authorization: Bearer TOKEN`"
+        refusal = problem(HTTPStatus.UNAUTHORIZED, detail, headers={"WWW-Authenticate": "Bearer"})
         await refusal(scope, receive, send)
 
     def _admits(self, request: HTTPConnection) -> bool:
         path = request.scope["path"]
         takes_pass = request.scope.get("method") == "GET" and path in self._pass_paths
         return (
-            path in self._open_paths
+            bool(self._open_paths.fullmatch(path))
             or self._has_token(request)
             or (takes_pass and self._passes.is_shown_by(request))
         )

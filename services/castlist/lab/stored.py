@@ -5,7 +5,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from castlist.app.local.workspace import RESULT_FILE, store_folder
+from castlist.app.files import RESULT_FILE
+from castlist.app.local.workspace import store_folder
+from castlist.episodes.segments import is_done
 from castlist.namer.episode import read_sightings
 from castlist.namer.sightings import Sighting
 from castlist_core.errors import MissingObject, UnreadableRecord
@@ -39,7 +41,7 @@ def stored_work(out: Path, result_file: str = RESULT_FILE) -> StoredWork:
     run = store.read(EpisodeKeys.of(result).entry(result.revision), Run)
     keys = PictureKeys(run)
     scan = store.read(keys.scan, Scan)
-    analysed = [segment for segment in scan.segments if store.has(keys.speaking[segment.index])]
+    analysed = [segment for segment in scan.segments if is_done(store, run, segment.index)]
     sightings = read_sightings(store, keys, scan, analysed)
     shown = {track.id for track in result.tracks}
     sightings = [

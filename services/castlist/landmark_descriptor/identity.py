@@ -17,6 +17,8 @@ from castlist_core.settings import ViewSettings
 class Identity(Protocol):
     """A way to describe who a face is."""
 
+    model: str
+    """The hash of its weights, which a series' memory records."""
     views: ViewSettings
 
     def patch(self, crop: Image, view: View) -> Image:

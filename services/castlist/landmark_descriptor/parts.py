@@ -11,8 +11,10 @@ import numpy as np
 from castlist.landmark_descriptor.pixels import circle, pixel_descriptor
 from castlist.landmark_descriptor.views import View
 from castlist_core.media.canonical import NINE, canonical_face
+from castlist_core.models.catalogue import PARTS
+from castlist_core.models.folder import ModelFolder
 from castlist_core.records.arrays import Floats, Image
-from castlist_core.settings import ViewSettings
+from castlist_core.settings import DescriptorSettings
 
 # The detector's five points, on the canonical face.
 _FIVE = np.array([(37, 44), (59, 44), (48, 57), (40, 70), (56, 70)])
@@ -24,8 +26,10 @@ _GRADIENTS = [
 
 
 class Parts:
-    def __init__(self, views: ViewSettings) -> None:
-        self.views = views
+    model = PARTS
+
+    def __init__(self, _: ModelFolder, settings: DescriptorSettings) -> None:
+        self.views = settings.parts
         self._sift = cv2.SIFT.create()
 
     def patch(self, crop: Image, view: View) -> Image:

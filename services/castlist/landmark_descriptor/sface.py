@@ -10,7 +10,7 @@ from castlist_core.models.catalogue import SFACE
 from castlist_core.models.folder import ModelFolder
 from castlist_core.models.network import Pictures, load_network
 from castlist_core.records.arrays import Floats, Image
-from castlist_core.settings import ViewSettings
+from castlist_core.settings import DescriptorSettings
 
 _SIDE = 112
 _BATCH = 4  # the last layer's weights do not fit in the cache, so a batch shares their loading
@@ -18,8 +18,10 @@ _ARCFACE = np.array([(38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.
 
 
 class SFace:
-    def __init__(self, models: ModelFolder, views: ViewSettings) -> None:
-        self.views = views
+    model = SFACE.sha256
+
+    def __init__(self, models: ModelFolder, settings: DescriptorSettings) -> None:
+        self.views = settings.sface
         self._models = models
 
     def patch(self, crop: Image, view: View) -> Image:

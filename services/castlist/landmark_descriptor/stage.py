@@ -1,12 +1,12 @@
 """The landmark-descriptor's handler."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import cv2
 import numpy as np
 
 from castlist.landmark_descriptor.finder import finder_for
-from castlist.landmark_descriptor.identity import describe_best_views
+from castlist.landmark_descriptor.identity import Identity, describe_best_views
 from castlist.landmark_descriptor.papers.descriptions import (
     describe_as_everingham,
     describe_as_marter,
@@ -21,10 +21,14 @@ from castlist_core.methods import PixelSettings, SiftSettings
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.faces import Crops, Description, Descriptions, Track, TrackCrops, Tracks
 from castlist_core.records.runs import Inputs
-from castlist_core.settings import DescriptorSettings, Pack
+from castlist_core.settings import DescriptorSettings
 from castlist_core.store import Store
 
 _THUMBNAIL_PIXELS = 112
+_IDENTITIES: dict[str, Callable[[ModelFolder, DescriptorSettings], Identity]] = {
+    SFace.model: SFace,
+    Parts.model: Parts,
+}
 
 
 def describe_faces(event: FacesTracked, store: Store, models: ModelFolder) -> Iterator[FacesDescribed]:
@@ -48,9 +52,7 @@ def _describe(
     find = finder_for(inputs, store, models)
     match settings:
         case DescriptorSettings():
-            identity = (
-                SFace(models, settings.sface) if inputs.pack is Pack.STANDARD else Parts(settings.parts)
-            )
+            identity = _IDENTITIES[inputs.face_model](models, settings)
             return describe_best_views(tracks, crops, find, identity)
         case PixelSettings():
             return tuple(describe_as_everingham(own, find) for own in crops)

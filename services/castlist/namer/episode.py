@@ -6,6 +6,7 @@ from castlist.episodes.erasure.markers import erase_episode
 from castlist.episodes.erasure.redaction import Redaction
 from castlist.episodes.log import corrections_of, decide, failures_of
 from castlist.episodes.memory import Shares
+from castlist.episodes.segments import done_so_far
 from castlist.namer.naming import Namer, Naming
 from castlist.namer.result import assemble
 from castlist.namer.series.memory import Memory
@@ -25,11 +26,9 @@ def name_run(run: Run, store: Store) -> Result | None:
     keys, text_key = PictureKeys(run), RunKeys.of_base(run).text
     if not store.has(keys.scan) or not store.has(text_key):
         return None
-    scan, analysed = store.read(keys.scan, Scan), set(store.keys(keys.speaking.prefix))
-    failures = [
-        f for f in failures_of(store, run) if not f.segment or keys.speaking[f.segment.index] not in analysed
-    ]
-    done = [segment for segment in scan.segments if keys.speaking[segment.index] in analysed]
+    scan, is_done = store.read(keys.scan, Scan), done_so_far(store, run)
+    failures = [f for f in failures_of(store, run) if not f.segment or not is_done(f.segment.index)]
+    done = [segment for segment in scan.segments if is_done(segment.index)]
     if {failure.segment for failure in failures} != set(scan.segments) - set(done):
         return None
     if not decide(store, run, Decision.NAMING):
@@ -70,10 +69,10 @@ def _result(
 
 def _with_series(namer: Namer, run: Run, store: Store) -> tuple[Naming, int | None]:
     if run.series is None or run.inputs.method is not Method.JOINT:
-        return namer.name(Memory((), run.episode, run.inputs.pack)), None
+        return namer.name(Memory((), run.episode, run.inputs.face_model)), None
     while True:
         shares = Shares.read(store, run.series)
-        naming = namer.name(Memory(shares.standing.values(), run.episode, run.inputs.pack))
+        naming = namer.name(Memory(shares.standing.values(), run.episode, run.inputs.face_model))
         if shares.put(store, naming.share):
             return naming, shares.position
 

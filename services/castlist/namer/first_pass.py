@@ -22,7 +22,7 @@ from castlist_core.spelling import label_key
 class FirstPass:
     def __init__(self, run: Run, scan: Scan, text: AlignedText, matched: MatchedCorrections) -> None:
         self._run, self._text, self._matched = run, text, matched
-        self.settings = NAMING[run.inputs.pack]
+        self.settings = NAMING[run.inputs.face_model]
         self.evidence: Evidence | None = None
         """None by the papers' methods, and where there are no faces."""
         if run.inputs.method is Method.JOINT and matched.sightings:

@@ -89,7 +89,7 @@ class Namer:
             share=Share(
                 episode=self._run.episode,
                 revision=self._run.revision,
-                pack=self._run.inputs.pack,
+                face_model=self._run.inputs.face_model,
                 roles=tuple(learned),
                 renamings=own_renamings,
             ),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from castlist_core.settings import Pack
+from castlist_core.models.catalogue import PARTS, SFACE
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ EVERINGHAM = EveringhamSettings()
 MARTER = MarterSettings()
 
 NAMING = {
-    Pack.STANDARD: NamingSettings(
+    SFACE.sha256: NamingSettings(
         FaceSettings(
             different=0.14,
             gain=0.42,
@@ -170,7 +170,7 @@ NAMING = {
             centred=False,
         )
     ),
-    Pack.BASIC: NamingSettings(
+    PARTS: NamingSettings(
         FaceSettings(
             different=-0.02,
             gain=0.14,

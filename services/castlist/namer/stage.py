@@ -7,8 +7,10 @@ from castlist.episodes.erasure.redaction import Redaction
 from castlist.episodes.erasure.scrubbing import scrub
 from castlist.episodes.log import append_run, is_being_analysed, naming_anew, newest_named, newest_run
 from castlist.episodes.publication import publish_names
+from castlist.episodes.renaming import Change, Renamed
 from castlist.namer.episode import name_run
-from castlist_core.events import Event, RunEvent, SpeechDetected, StageFailed
+from castlist.namer.reconsidering import reconsider
+from castlist_core.events import EpisodeReconsidered, Event, RunEvent, SegmentDone, StageFailed
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.runs import Run
 from castlist_core.store import Store
@@ -20,6 +22,17 @@ def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
         failure = event.failure
         segment = failure.segment.index if failure.segment else None
         store.write(RunKeys.of(event.run).failure(failure.service, segment), failure)
+    if not isinstance(event, EpisodeReconsidered):
+        yield from _look(event, store)
+        return
+    key = EpisodeKeys.of(event.run).renaming(event.request)
+    if (receipt := store.find(key, Renamed)) and receipt.state is Change.PENDING:
+        receipt = reconsider(event, store)
+        yield from _look(event, store)
+        store.write(key, receipt)
+
+
+def _look(event: RunEvent, store: Store) -> Iterator[list[Event]]:
     episode = EpisodeKeys.of(event.run)
     _name(newest_run(store, episode), store)
     cleared = _clear_of_erased(event, store)
@@ -29,11 +42,6 @@ def name_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
         yield from publish_names(store, episode)
     for key in cleared:
         store.put(key, b"")
-
-
-def withdraw_episode(event: RunEvent, store: Store) -> Iterator[list[Event]]:
-    """The handler for an episode that has been erased."""
-    return publish_names(store, EpisodeKeys.of(event.run))
 
 
 def _name(run: Run | None, store: Store) -> None:
@@ -65,7 +73,7 @@ def _clear_of_erased(event: RunEvent, store: Store) -> list[str]:
             return new
         # A revision is scrubbed before it is published, and late work touches only its own segment.
         late = not new and store.has(RunKeys.of(standing).published)
-        only = event.segment if late and isinstance(event, SpeechDetected) else None
+        only = event.segment if late and isinstance(event, SegmentDone) else None
         if scrub(store, standing, redaction, only):
             return new
     return []

@@ -60,7 +60,9 @@ def _environment(thumbnail: Callable[[str], bytes]) -> jinja2.Environment:
         return "data:image/jpeg;base64," + base64.b64encode(thumbnail(key)).decode("ascii")
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("castlist.output"),
+        loader=jinja2.ChoiceLoader(  # the review page has the styles that the two share
+            [jinja2.PackageLoader("castlist.output", folder) for folder in ("templates", "review")]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -18,6 +18,9 @@ class Problem(_Documented):
     """Every error."""
 
     detail: str
+    """For people."""
+    code: str
+    """For programs. It never changes."""
 
 
 class StoredInput(_Documented):

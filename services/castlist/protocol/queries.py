@@ -30,10 +30,20 @@ class SubmissionQuery(Episode, _Query):
 class RunQuery(Episode, _Query):
     revision: int | None = Field(default=None, ge=1, le=10**9)
 
+    @classmethod
+    def of(cls, answer: Episode) -> "RunQuery":
+        """The run that one of the gateway's answers is about."""
+        return RunQuery(**answer.model_dump(include={"series", "episode", "revision"}))
+
 
 class ThumbnailQuery(RunQuery):
     track: str = Field(pattern=r"^[0-9a-z-]{1,64}$")
     """A track's `id`."""
+
+
+class RenamingQuery(_Query):
+    series: Id
+    id: Id
 
 
 class _SeriesQuery(_Query):

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from castlist_core.events import Event, Topic
+from castlist_core.events import Event
+from castlist_core.topics import Topic
 
 
 @dataclass(frozen=True)

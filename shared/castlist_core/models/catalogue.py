@@ -1,5 +1,6 @@
 """Every model file that castlist runs: its maker, licence, source and SHA-256."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -75,7 +76,26 @@ SILERO = ModelFile(
     "b8918bcf4e9e13870dd43a6eda22ab4faaa0afcb22b9c7cd6bc85900d30cffca",
 )
 
-PACKS: dict[Pack, tuple[ModelFile, ...]] = {
-    Pack.STANDARD: (YUNET, SFACE, FACE_MESH, SILERO),
-    Pack.BASIC: (BLAZEFACE, FACE_MESH, SILERO),
-}
+PARTS = "parts-1"
+"""Stands for the hash of the face descriptor that has no weights."""
+
+
+@dataclass(frozen=True)
+class ModelPack:
+    """A model for each job."""
+
+    detector: ModelFile
+    identity: ModelFile | None
+    """None for the parts-based descriptor."""
+    landmarks: ModelFile = FACE_MESH
+    speech: ModelFile = SILERO
+
+    def __iter__(self) -> Iterator[ModelFile]:
+        return filter(None, vars(self).values())
+
+    @property
+    def face_model(self) -> str:
+        return self.identity.sha256 if self.identity else PARTS
+
+
+PACKS = {Pack.STANDARD: ModelPack(YUNET, SFACE), Pack.BASIC: ModelPack(BLAZEFACE, None)}

@@ -1,6 +1,5 @@
 """Where model files are kept, and which pack a command runs with."""
 
-import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Self
 import platformdirs
 
 from castlist_core.errors import ModelUnavailable
+from castlist_core.files import replacing
 from castlist_core.models.catalogue import PACKS, ModelFile
 from castlist_core.models.download import HubUnavailable, download, is_intact
 from castlist_core.settings import Pack
@@ -59,14 +59,9 @@ class ModelFolder:
         return None if is_intact(model, content) else "the file is damaged (its SHA-256 is wrong)"
 
     def _write(self, file: ModelFile, content: bytes) -> None:
-        """Write aside and rename, so that no other process sees half a file."""
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            # A temporary file would be private to its owner. One in a temporary folder follows the umask.
-            with tempfile.TemporaryDirectory(dir=self.path, prefix=".pull-") as scratch:
-                draft = Path(scratch, file.name)
+            with replacing(self.path / file.name) as draft:
                 draft.write_bytes(content)
-                draft.replace(self.path / file.name)
         except OSError as error:
             raise ModelUnavailable(f"{self.path}: cannot write {file.name} ({error.strerror})") from error
 

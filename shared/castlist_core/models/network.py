@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from castlist_core.files import replacing
 from castlist_core.models.catalogue import YUNET, ModelFile
 from castlist_core.models.folder import ModelFolder, cache_folder
 from castlist_core.records.arrays import Floats, Image
@@ -66,11 +66,8 @@ def load_network(
         return Network(core.import_model(cached.read_bytes(), "CPU", options))
     model = _read(file, path)
     compiled = core.compile_model(_taking(model, pictures) if pictures else model, "CPU", options)
-    with suppress(OSError):  # a cache that cannot be written only costs time
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        draft = cached.with_suffix(f".{os.getpid()}")  # workers may compile at the same time
+    with suppress(OSError), replacing(cached) as draft:  # a cache that cannot be written only costs time
         draft.write_bytes(compiled.export_model().getvalue())
-        draft.replace(cached)
     return Network(compiled)
 
 

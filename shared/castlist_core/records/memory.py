@@ -1,10 +1,14 @@
 """What a series remembers: one share for each episode."""
 
+from typing import Literal
+
+from pydantic import model_validator
+
+from castlist_core.records import migrations
 from castlist_core.records.arrays import Floats
 from castlist_core.records.base import Record, Stored
 from castlist_core.records.corrections import Action, Correction
 from castlist_core.records.text import CastMember
-from castlist_core.settings import Pack
 
 
 class RememberedFace(Record):
@@ -29,12 +33,16 @@ class Role(CastMember):
 class Share(Stored):
     """It holds only names that came from the episode's own text, or from a person."""
 
+    v: Literal[1, 2] = 2  # type: ignore[assignment]
     episode: str
     revision: int
-    pack: Pack
+    face_model: str
+    """That which described the faces."""
     roles: tuple[Role, ...] = ()
     renamings: tuple[Correction, ...] = ()
     """The standing corrections that hold for the whole series."""
+
+    _from_pack = model_validator(mode="before")(migrations.with_face_model)
 
     @property
     def names(self) -> list[tuple[str, str]]:

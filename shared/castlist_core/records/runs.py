@@ -1,14 +1,16 @@
 """What a user asks for, and the run that answers it."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import quote
 
-from pydantic import Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
+from castlist_core.languages import language_code
 from castlist_core.methods import RECIPES, Recipe
+from castlist_core.records import migrations
 from castlist_core.records.base import Record, Span, Stored
-from castlist_core.settings import Method, Pack, Priority, Service
+from castlist_core.settings import Method, Pack, Priority
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=256)]
 Text = Annotated[str, StringConstraints(max_length=1024)]
@@ -37,33 +39,79 @@ class Input(Record):
     """Changes whenever the content does."""
 
 
-class Inputs(Record):
+class Options(Record):
+    """What a user may choose for an episode, other than its files."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    language: str | None = Field(default=None, max_length=35)
+    """Chooses among the video's sound and subtitle tracks: `en`, `eng`, `pt-BR`."""
+    fps: float | None = Field(default=None, gt=0, le=1000)
+    """For subtitles that count frames. By default, the video's."""
+    method: Method = Method.JOINT
+    min_confidence: float = Field(default=0, ge=0, le=1)
+    """A name with less is withheld."""
+    portrait_of: Id | None = None
+    """Makes `video` a photograph of this character, for the series to remember. It publishes no names."""
+    meta: Meta = Field(default_factory=dict)
+    """Comes back in every result and event."""
+    notes: tuple[Text, ...] = Field(default=(), max_length=16)
+    """Sentences for the result's `notes`."""
+
+
+class Step(Record):
+    """One picture stage's part of a run."""
+
+    service: str
+    product: str
+    """What it stores for each segment."""
+    version: int
+    key: str
+    """Names its work. Runs in which it and the steps before it are the same share that work."""
+    final: bool
+    """No step follows it, so a segment is done once every such step has stored its product."""
+
+
+class Inputs(Options):
     """All that decides a run's result."""
 
     video: Input
     subtitles: Input | None = None
     script: Input | None = None
     cast: Input | None = None
-    language: str | None = None
-    fps: float | None = None
-    pack: Pack
-    method: Method = Method.JOINT
     landmarks: Input | None = None
-    min_confidence: float = 0.0
-    portrait_of: str | None = None
+    pack: Pack
+    face_model: str
+    """Names the model that describes faces. Descriptors of two models never meet."""
+    steps: tuple[Step, ...]
+    """In the order of the flow. The first reads the video."""
     picture: str
-    """Names the picture stages' work: a hash of the video's identity, the language, settings and models."""
-    meta: Meta = Field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    """Names the work of all the steps together."""
+
+    _from_version_1 = model_validator(mode="before")(migrations.with_steps)
 
     @property
     def recipe(self) -> Recipe:
         return RECIPES[self.method]
 
+    @property
+    def sound_language(self) -> str | None:
+        """To the picture stages, `en` and `eng` are the same."""
+        return language_code(self.language)
+
+    @property
+    def landmark_finder(self) -> str | None:
+        return self.landmarks.identity if self.landmarks else None
+
+    @property
+    def is_portrait(self) -> bool:
+        return self.portrait_of is not None
+
 
 class Run(Episode, Stored):
     """One numbered entry of an episode's log, and the work that it starts."""
 
+    v: Literal[1, 2] = 2  # type: ignore[assignment]
     revision: int
     submission: Id
     inputs: Inputs
@@ -79,6 +127,8 @@ class Run(Episode, Stored):
 
 
 class Decision(StrEnum):
+    """Whether a run goes on to be named."""
+
     NAMING = "naming"
     """The namer has begun, and the run can no longer be stopped."""
     CANCELLED = "cancelled"
@@ -101,7 +151,7 @@ class Segment(Span):
 class Failure(Stored):
     """Why a stage gave up on a run, or on one segment of it."""
 
-    service: Service
+    service: str
     reason: str
     refused: bool = False
     """The input is at fault, and `reason` names the file."""

@@ -6,18 +6,19 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict
 
-from castlist_core.events import Event, Topic
+from castlist_core.events import Event
 from castlist_core.records.base import Span
 from castlist_core.records.runs import Episode, Meta
 from castlist_core.results.result import NamedTrack, Result
 from castlist_core.results.timecode import timecode_at
+from castlist_core.topics import NAMES
 
 
 class NamesEvent(Episode, Event):
     """All of an episode's events share a partition, so a subscriber sees them in order."""
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=True, use_attribute_docstrings=True)
-    topic = Topic.NAMES
+    topic = NAMES
     revision: int
     """Of the episode. It rises whenever the result changes."""
     meta: Meta

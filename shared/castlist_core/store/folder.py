@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -10,8 +9,14 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import FileLock
+
 from castlist_core.errors import MissingObject
+from castlist_core.files import draft_in
 from castlist_core.store import ObjectInfo, Store
+
+DRAFTS = "drafts/"
+"""Where a process that is killed leaves what it was writing."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,11 @@ class FolderStore(Store):
                 os.link(draft, self.root / key)
             except FileExistsError:
                 return False
-            except PermissionError:  # exFAT and some network shares have no hard links
-                if self.has(key):
-                    return False
-                draft.replace(self.root / key)
+            except OSError:  # exFAT and some network shares have no hard links
+                with FileLock(self.root / "create.lock"):
+                    if self.has(key):
+                        return False
+                    draft.replace(self.root / key)
             return True
 
     def get(self, key: str) -> bytes:
@@ -80,15 +86,11 @@ class FolderStore(Store):
     @contextmanager
     def _draft(self, key: str, content: BinaryIO) -> Iterator[Path]:
         """The content in a file that no listing sees, ready to be moved to its key."""
-        draft = self.root / "drafts" / uuid.uuid4().hex
-        for folder in (draft.parent, (self.root / key).parent):
-            folder.mkdir(parents=True, exist_ok=True)
-        try:
+        (self.root / key).parent.mkdir(parents=True, exist_ok=True)
+        with draft_in(self.root / DRAFTS) as draft:
             with draft.open("wb") as file:
                 shutil.copyfileobj(content, file)
             yield draft
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _stamp(status: os.stat_result) -> str:

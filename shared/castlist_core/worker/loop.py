@@ -14,7 +14,7 @@ from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, Event, RunEvent, SegmentEvent, StageFailed, read_event
 from castlist_core.records.base import Stored
 from castlist_core.records.runs import Failure
-from castlist_core.settings import Priority, Service
+from castlist_core.settings import Priority
 from castlist_core.stage import Stage
 from castlist_core.store import Store
 from castlist_core.worker.child import Child, Ending, Outcome
@@ -44,7 +44,7 @@ class Observer:
 
     def published(self, event: Event) -> None: ...
 
-    def handled(self, service: Service, event: Event, ending: Ending, seconds: float) -> None: ...
+    def handled(self, service: str, event: Event, ending: Ending, seconds: float) -> None: ...
 
 
 class _Attempts(Stored):
@@ -167,7 +167,7 @@ class Worker:
         self._subscription.keep_alive()
 
 
-def _giving_up(service: Service, event: Event, message: Message, ending: Ending) -> list[Event]:
+def _giving_up(service: str, event: Event, message: Message, ending: Ending) -> list[Event]:
     """A run hears of its failure. A dead letter holds what is not the user's to mend, or has no run."""
     refused = ending.outcome is Outcome.REFUSED
     letter = _dead_letter(service, message, ending.reason)
@@ -179,7 +179,7 @@ def _giving_up(service: Service, event: Event, message: Message, ending: Ending)
     return [failed] if refused else [letter, failed]
 
 
-def _dead_letter(service: Service, message: Message, reason: str) -> DeadLetter:
+def _dead_letter(service: str, message: Message, reason: str) -> DeadLetter:
     return DeadLetter(
         service=service,
         reason=reason[:_MAX_REASON],

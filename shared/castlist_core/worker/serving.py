@@ -12,7 +12,6 @@ from multiprocessing.connection import Connection
 
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.events import Event
-from castlist_core.settings import Service
 from castlist_core.stage import Handler, Stage
 from castlist_core.worker.child import Ending, Outcome
 
@@ -21,7 +20,7 @@ def _serve(pipe: Connection) -> None:
     for ignored in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ignored, signal.SIG_IGN)  # sent to the whole group; the worker decides
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    handlers: dict[Service, Handler] = {}
+    handlers: dict[str, Handler] = {}
 
     def batches(stage: Stage, event: Event) -> Iterator[list[Event]]:
         if stage.service not in handlers:

@@ -10,17 +10,14 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from castlist.app.stages import queues, stages
 from castlist.episodes.status import State, run_status
+from castlist.pipeline import PIPELINE
 from castlist_core.errors import Outage
-from castlist_core.events import Topic
-from castlist_core.models.folder import ModelFolder
-from castlist_core.settings import Pack, Service
+from castlist_core.topics import NAMES
 from tests.cluster.faults.names import comparable, folded
 
 _DEADLINE_SECONDS = 180  # only a fault waits this long, so it can suit the most loaded machine
 _LINES_SHOWN = 8
-_STAGES = stages(ModelFolder.at(None), Pack.STANDARD)
 
 
 def logged(replica, **fields):
@@ -47,7 +44,7 @@ class Cluster:
 
     def running(self, service):
         alive = (replica for replica in self.started if replica.process.poll() is None)
-        return [replica for replica in alive if self._service_of[replica.process.pid] is service]
+        return [replica for replica in alive if self._service_of[replica.process.pid] == service]
 
     def stop(self, replica):
         replica.process.terminate()
@@ -65,7 +62,7 @@ class Cluster:
     def reset(self):
         """Back to one replica of each service, and no trap."""
         self._traps.release_all()
-        for service in Service:
+        for service in PIPELINE.services:
             for replica in self.running(service):
                 self.thaw(replica)
             _, *spare = self.running(service) or [self.start(service)]
@@ -98,11 +95,13 @@ class Cluster:
 
     def settle(self):
         """Wait until no service has any lag. They are asked in the order of the flow, so nothing slips by."""
-        for service in _STAGES:
+        for service in PIPELINE.services:
             self.until(f"the {service} has no lag", lambda service=service: not self.lag(service))
 
     def lag(self, service):
-        return sum(sum(self.bus.lag(queue.group, queue.topics).values()) for queue in queues(service))
+        return sum(
+            sum(self.bus.lag(queue.group, queue.topics).values()) for queue in PIPELINE.queues(service)
+        )
 
     def status(self, episode, revision=None):
         return run_status(self.store, episode, revision)
@@ -113,7 +112,7 @@ class Cluster:
     def outcome(self, episode):
         """What a subscriber holds once all is quiet. The episode must then be whole, of one revision."""
         self.settle()
-        status, events = self.status(episode), folded(self.messages(Topic.NAMES, episode))
+        status, events = self.status(episode), folded(self.messages(NAMES, episode))
         assert status.state is State.COMPLETE, f"{status}\n{self._last_lines()}"
         assert {event["revision"] for event in events.values()} == {status.revision}
         return comparable(events, episode)

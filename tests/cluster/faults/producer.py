@@ -6,8 +6,8 @@ from contextlib import closing
 import msgpack
 from kafka import KafkaProducer
 
-from castlist_core.events import Topic
 from castlist_core.records.runs import Episode
+from castlist_core.topics import SUBMISSIONS
 
 
 def new_episode():
@@ -35,7 +35,7 @@ class Producer:
         for role, file in {"video": cut.video, "subtitles": cut.subtitles, "script": cut.script}.items():
             event[role] = {"key": f"inputs/{episode.episode}/{submission}/{file.name}"}
             self._store.put(event[role]["key"], file.read_bytes())
-        self.send(Topic.SUBMISSIONS, episode.path.encode(), msgpack.packb(event))
+        self.send(SUBMISSIONS, episode.path.encode(), msgpack.packb(event))
         return episode
 
     def send(self, topic, key, value):

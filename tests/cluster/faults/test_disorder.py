@@ -5,12 +5,11 @@ from dataclasses import replace
 import pytest
 
 from castlist.episodes.status import State
-from castlist_core.events import Topic
-from castlist_core.settings import Service
+from castlist_core.topics import PROGRESS, SUBMISSIONS
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point
 
-WORK = [Topic.SUBMISSIONS, Topic.RUNS, Topic.SEGMENTS, Topic.TRACKS, Topic.FACES, Topic.PROGRESS]
+WORK = [SUBMISSIONS, "runs", "segments", "tracks", "faces", PROGRESS]
 
 
 def shuffled_twice(messages, seed):
@@ -19,7 +18,7 @@ def shuffled_twice(messages, seed):
 
 @pytest.mark.parametrize(
     ("service", "topic", "besides_segments"),
-    [(Service.FACE_TRACKER, Topic.SEGMENTS, 0), (Service.NAMER, Topic.PROGRESS, 2)],
+    [("face-tracker", "segments", 0), ("namer", PROGRESS, 2)],
 )
 def test_events_that_come_twice_and_out_of_order_give_the_same_names(
     cluster, producer, long_cut, fault_free, service, topic, besides_segments
@@ -53,7 +52,7 @@ def test_of_submissions_a_b_a_in_the_middle_of_a_run_the_last_stands(
     cluster, producer, long_cut, short_cut, fault_free
 ):
     episode = new_episode()
-    trap = cluster.trap(Service.FACE_TRACKER, Point.STORING, episode, "/tracks/00001")
+    trap = cluster.trap("face-tracker", Point.STORING, episode, "/tracks/00001")
     producer.submit(long_cut, episode)
     cluster.caught(trap)
     producer.submit(short_cut, episode)

@@ -1,18 +1,17 @@
 import json
 
-from castlist.cli.statuses import PARTIAL
+from castlist.cli.exits import PARTIAL
 from castlist.episodes.log import newest_named
-from castlist_core.events import Topic
 from castlist_core.keys import ATTEMPTS, EXPIRING, EpisodeKeys, SeriesKeys, series_prefix
 from castlist_core.records.runs import Episode
 from castlist_core.results.result import result_of
-from castlist_core.settings import Service
+from castlist_core.topics import DEAD_LETTERS, NAMES, PROGRESS
 from tests.cluster.faults.names import folded
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point
 from tests.erasure.remains import held, likeness
 
-INTERNAL = (Topic.RUNS, Topic.SEGMENTS, Topic.TRACKS, Topic.FACES, Topic.PROGRESS)
+INTERNAL = ("runs", "segments", "tracks", "faces", PROGRESS)
 
 
 def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster, producer, short_cut):
@@ -25,7 +24,7 @@ def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster
         cluster.settle()
         cluster.bus.publish(first_run)
         cluster.settle()
-        return folded(cluster.messages(Topic.NAMES, episode))
+        return folded(cluster.messages(NAMES, episode))
 
     producer.submit(short_cut, episode)
     run = cluster.until("the episode is named", lambda: newest_named(store, keys))
@@ -41,7 +40,7 @@ def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster
     assert "nova" not in json.dumps([{**event, "lines": ()} for event in events.values()]).lower()
     assert cluster.castlist("erase", own, "--character=Nova", "--yes")[0].endswith("1 of 1 episodes.")
 
-    trap = cluster.trap(Service.FACE_TRACKER, Point.STORING, episode, "/stills/")
+    trap = cluster.trap("face-tracker", Point.STORING, episode, "/stills/")
     producer.submit(short_cut, episode, language="en")  # which has the picture analysed anew
     cluster.caught(trap)
     cluster.castlist("erase", own, f"--episode={episode.episode}", "--yes")
@@ -53,5 +52,5 @@ def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster
     assert [(key, event["erased"], event["live"]) for key, event in events.items()] == [
         (episode.path, True, [])
     ]
-    letters = cluster.bus.backlog("onlooker", Topic.DEAD_LETTERS)
+    letters = cluster.bus.backlog("onlooker", DEAD_LETTERS)
     assert not [letter for letter in letters if episode.episode.encode() in letter.value]

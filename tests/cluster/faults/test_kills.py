@@ -1,7 +1,7 @@
 import random
 import signal
 
-from castlist_core.settings import Service
+from castlist.pipeline import PIPELINE
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point
 
@@ -9,13 +9,13 @@ BOUNDARIES = (Point.STORED, Point.PUBLISHED, Point.COMMITTING)
 
 # Where a service stores several objects, this is not the last, so the kill leaves its work half done.
 OUTPUT = {
-    Service.GATEWAY: "/log/",
-    Service.TEXT_ALIGNER: "/text$",
-    Service.SHOT_DETECTOR: "/clips/{segment:05}",
-    Service.FACE_TRACKER: "/tracks/{segment:05}",
-    Service.LANDMARK_DESCRIPTOR: "/thumbnails/{segment:04}",
-    Service.SPEAKER_DETECTOR: "/speaking/{segment:05}",
-    Service.NAMER: "/names.json",
+    "gateway": "/log/",
+    "text-aligner": "/text$",
+    "shot-detector": "/clips/{segment:05}",
+    "face-tracker": "/tracks/{segment:05}",
+    "landmark-descriptor": "/thumbnails/{segment:04}",
+    "speaker-detector": "/speaking/{segment:05}",
+    "namer": "/names.json",
 }
 
 
@@ -24,7 +24,7 @@ def test_killing_every_service_at_every_boundary_loses_nothing(cluster, producer
     episodes = {boundary: new_episode() for boundary in BOUNDARIES}
     waiting = {}
     for boundary, episode in episodes.items():
-        for service in Service:
+        for service in PIPELINE.services:
             output = OUTPUT[service].format(segment=chance.randrange(long_cut.segments))
             trap = cluster.trap(service, boundary, episode, output if boundary is Point.STORED else "")
             waiting[trap] = service

@@ -1,4 +1,5 @@
-from castlist.app.job import Job, name_locally
+from castlist.app.local.backend import name_locally
+from castlist.app.request import Request
 from castlist.episodes.log import newest_named
 from castlist_core.keys import EpisodeKeys
 from castlist_core.results.result import result_of
@@ -9,15 +10,13 @@ def test_a_papers_method_gives_the_same_result_on_kafka_as_locally(
     cluster, producer, short_cut, models, tmp_path
 ):
     episode = producer.submit(short_cut, method="everingham-svm")
-    job = Job(
+    request = Request(
         short_cut.video,
-        tmp_path,
         subtitles=short_cut.subtitles,
         script=short_cut.script,
         method=Method.EVERINGHAM_SVM,
-        models=models,
     )
-    local = name_locally(job)
+    local = name_locally(request, tmp_path, models=models)
     cluster.outcome(episode)
 
     served = result_of(cluster.store, newest_named(cluster.store, EpisodeKeys.of(episode)))

@@ -1,11 +1,10 @@
 from contextlib import contextmanager
 
-from castlist_core.settings import Service
 from tests.cluster.faults.cluster import logged
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point
 
-SHOT_DETECTOR, TRACKER = Service.SHOT_DETECTOR, Service.FACE_TRACKER
+SHOT_DETECTOR, TRACKER = "shot-detector", "face-tracker"
 
 
 @contextmanager
@@ -33,7 +32,7 @@ def run_into_the_outage(cluster, trap):
 def test_a_restart_of_kafka_loses_nothing(cluster, producer, long_cut, fault_free, kafka):
     episode = new_episode()
     publishing = cluster.trap(TRACKER, Point.STORED, episode, "/crops/00001")
-    committing = cluster.trap(Service.TEXT_ALIGNER, Point.COMMITTING, episode)
+    committing = cluster.trap("text-aligner", Point.COMMITTING, episode)
     producer.submit(long_cut, episode)
     cluster.caught(publishing)
     cluster.caught(committing)
@@ -46,7 +45,7 @@ def test_a_restart_of_kafka_loses_nothing(cluster, producer, long_cut, fault_fre
 def test_a_restart_of_minio_loses_nothing(cluster, producer, long_cut, fault_free, minio):
     episode = new_episode()
     half_stored = cluster.trap(TRACKER, Point.STORED, episode, "/tracks/00001")
-    entering = cluster.trap(Service.GATEWAY, Point.STORING, later := new_episode(), "/log/")
+    entering = cluster.trap("gateway", Point.STORING, later := new_episode(), "/log/")
     producer.submit(long_cut, episode)
     cluster.caught(half_stored)
     producer.submit(long_cut, later)

@@ -5,13 +5,12 @@ import time
 import msgpack
 import pytest
 
-from castlist_core.events import Topic
-from castlist_core.settings import Service
+from castlist_core.topics import NAMES
 from tests.cluster.faults.cluster import logged
 from tests.cluster.faults.producer import new_episode
 from tests.cluster.faults.traps import Point
 
-TRACKER, NAMER = Service.FACE_TRACKER, Service.NAMER
+TRACKER, NAMER = "face-tracker", "namer"
 
 
 def handled(replica, episode, **fields):
@@ -112,7 +111,7 @@ def test_a_namer_that_wakes_and_publishes_an_old_revision_mends_the_topic(
     trap.release()
     cluster.thaw(frozen)
     assert cluster.caught(stale) is frozen
-    assert msgpack.unpackb(cluster.messages(Topic.NAMES, episode)[-1].value)["revision"] == 1
+    assert msgpack.unpackb(cluster.messages(NAMES, episode)[-1].value)["revision"] == 1
     if then == "crashes":
         os.kill(stale.caught, signal.SIGKILL)
     stale.release()

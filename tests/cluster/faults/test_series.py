@@ -2,15 +2,14 @@ import uuid
 
 import httpx2
 
-from castlist_core.events import Topic
 from castlist_core.records.runs import Episode
-from castlist_core.settings import Service
+from castlist_core.topics import NAMES
 from tests.cluster.faults.names import folded
 
 
 def faces(cluster, episode):
     cluster.settle()
-    events = folded(cluster.messages(Topic.NAMES, episode)).values()
+    events = folded(cluster.messages(NAMES, episode)).values()
     return {event["name"]: event["character"] for event in events if event["type"] == "face.named"}
 
 
@@ -23,7 +22,7 @@ def test_a_rename_reaches_the_topic_and_then_the_series_other_episodes(
     renamed = {"Ortiz": ids["Nova"], "Marlow": ids["Marlow"]}
 
     answer = httpx2.post(
-        f"{cluster.running(Service.GATEWAY)[0].url}/v1/corrections",
+        f"{cluster.running('gateway')[0].url}/v1/corrections",
         headers={"Authorization": f"Bearer {environment['CASTLIST_TOKEN']}"},
         json={**first.model_dump(), "revision": 1, "action": "rename", "character": "Nova", "name": "Ortiz"},
         timeout=60,

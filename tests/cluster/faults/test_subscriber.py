@@ -8,7 +8,7 @@ from kafka import OffsetSpec, TopicPartition
 from kafka.admin import ConfigResource
 
 from castlist_core.bus import Message
-from castlist_core.events import Topic
+from castlist_core.topics import NAMES
 from tests.cluster.faults.names import folded
 from tests.conftest import ROOT
 
@@ -31,10 +31,10 @@ def subscribing(address, database):
 def test_the_example_subscriber_is_right_after_missing_tombstones(
     cluster, producer, long_cut, short_cut, fault_free, kafka_settings, admin, tmp_path
 ):
-    database, topic = tmp_path / "search.sqlite", kafka_settings.name(Topic.NAMES)
+    database, topic = tmp_path / "search.sqlite", kafka_settings.name(NAMES)
 
     def on_the_topic():
-        events = folded(cluster.messages(Topic.NAMES, episode))
+        events = folded(cluster.messages(NAMES, episode))
         return {(key, e["name"], e["start"], e["end"]) for key, e in events.items() if key != episode.path}
 
     def in_the_table():
@@ -56,15 +56,15 @@ def test_the_example_subscriber_is_right_after_missing_tombstones(
             cluster.until("the subscriber has caught up", committed)
 
     def tombstones():
-        return [message for message in cluster.messages(Topic.NAMES, episode) if message.value is None]
+        return [message for message in cluster.messages(NAMES, episode) if message.value is None]
 
     def compacted():
-        cluster.bus.publish([Message(Topic.NAMES, b"filler", FILLER, lane)])
+        cluster.bus.publish([Message(NAMES, b"filler", FILLER, lane)])
         return not tombstones()
 
     episode = producer.submit(long_cut)
     cluster.settle()
-    lane = cluster.messages(Topic.NAMES, episode)[0].lane
+    lane = cluster.messages(NAMES, episode)[0].lane
     catch_up()
     assert in_the_table() == on_the_topic()
 
@@ -80,7 +80,7 @@ def test_the_example_subscriber_is_right_after_missing_tombstones(
         cluster.until("compaction has dropped the tombstones", compacted)
     finally:
         admin.reset_configs(eager)
-        cluster.bus.publish([Message(Topic.NAMES, b"filler", None, lane)])
+        cluster.bus.publish([Message(NAMES, b"filler", None, lane)])
 
     catch_up()
     assert in_the_table() == on_the_topic()

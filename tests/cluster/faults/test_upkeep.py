@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 from castlist.episodes.log import newest_run
-from castlist_core.events import Topic
+from castlist.pipeline import PIPELINE
 from castlist_core.keys import EpisodeKeys, PictureKeys
-from castlist_core.settings import Service
+from castlist_core.topics import NAMES
+from tests.admitting import under
 from tests.cluster.faults.cluster import logged
 from tests.cluster.faults.names import folded
 
@@ -12,11 +13,11 @@ def test_republish_rebuilds_a_deleted_names_topic(
     cluster, producer, long_cut, short_cut, fault_free, kafka_settings, admin
 ):
     def everything():
-        return folded(cluster.bus.backlog("onlooker", Topic.NAMES))
+        return folded(cluster.bus.backlog("onlooker", NAMES))
 
     episode = producer.submit(short_cut)
     assert cluster.outcome(episode) == fault_free[short_cut]
-    before, topic = everything(), kafka_settings.name(Topic.NAMES)
+    before, topic = everything(), kafka_settings.name(NAMES)
     admin.delete_topics([topic])
     cluster.until("the topic is gone", lambda: topic not in admin.list_topics())
 
@@ -32,21 +33,21 @@ def test_an_episode_is_renamed_after_its_scratch_has_expired(
     episode = producer.submit(replace(short_cut, script=long_cut.script))
     assert cluster.outcome(episode) != fault_free[short_cut]
     picture = PictureKeys(newest_run(cluster.store, EpisodeKeys.of(episode)))
-    scratch, stored = (set(cluster.store.keys(prefix)) for prefix in (picture.scratch, picture.prefix))
+    scratch, stored = (set(under(cluster.store, own)) for own in (picture.scratch, picture.folders))
     assert scratch
 
-    sweeper = cluster.start(Service.GATEWAY, keep_scratch_hours=0)
-    cluster.until("the scratch has expired", lambda: not cluster.store.keys(picture.scratch))
+    sweeper = cluster.start("gateway", keep_scratch_hours=0)
+    cluster.until("the scratch has expired", lambda: not under(cluster.store, picture.scratch))
     cluster.stop(sweeper)
 
     assert cluster.outcome(producer.submit(short_cut, episode)) == fault_free[short_cut]
-    assert set(cluster.store.keys(picture.prefix)) == stored - scratch
+    assert set(under(cluster.store, picture.folders)) == stored - scratch
 
 
 def test_every_service_says_in_its_log_which_episode_it_handled(cluster, producer, short_cut):
     episode = producer.submit(short_cut)
     cluster.settle()
-    for service in Service:
+    for service in PIPELINE.services:
         (replica,) = cluster.running(service)
-        subject = {"episode": episode.path} if service is Service.GATEWAY else {"run": f"{episode.path}/1"}
+        subject = {"episode": episode.path} if service == "gateway" else {"run": f"{episode.path}/1"}
         assert logged(replica, service=service, level="info", message="done", **subject)

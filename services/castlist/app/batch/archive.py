@@ -17,8 +17,7 @@ from castlist.app.batch.file_names import (
     role_of_suffix,
     role_of_word,
 )
-from castlist.app.files import read_start
-from castlist.app.local.workspace import REPORT_FILE, RESULT_FILE
+from castlist.app.files import REPORT_FILE, RESULT_FILE, read_start
 from castlist.text_aligner.subtitles import ttml
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput

@@ -1,4 +1,4 @@
-"""How each episode of a batch stands: a CSV file for people, and a ledger for the next command."""
+"""How each episode of a batch stands: a CSV file for people."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -8,17 +8,11 @@ from typing import Self
 
 from castlist.app.batch.plan import Item
 from castlist.app.files import write_whole
-from castlist.episodes.erasure.markers import tells_of_erasure
 from castlist.output.exports.spreadsheet import BYTE_ORDER_MARK, csv_line
-from castlist.protocol.bodies import Accepted
-from castlist_core.errors import CastlistError, RefusedInput
-from castlist_core.keys import slug
-from castlist_core.records.base import Record, Stored
+from castlist_core.errors import CastlistError, Erased, RefusedInput
+from castlist_core.records.base import Record
 from castlist_core.results.clock import clock
 from castlist_core.results.result import Result
-from castlist_core.store.folder import FolderStore
-
-LEDGER_FOLDER = ".castlist-batch"
 
 _FIGURES = ("revision", "matched", "characters", "tracks", "named_tracks")
 _HEADINGS = (
@@ -75,7 +69,7 @@ class EpisodeState(Record):
             return cls(status=Status.FAILED, cause=str(error))
         return (
             cls(status=Status.ERASED)
-            if tells_of_erasure(error)
+            if isinstance(error, Erased)
             else cls(status=Status.REFUSED, cause=str(error))
         )
 
@@ -92,29 +86,6 @@ class EpisodeState(Record):
             named_tracks=sum(track.name is not None for track in result.tracks),
             notes=result.notes,
         )
-
-
-class Done(Stored):
-    """In the ledger: what a command did for an episode, which need not be done again."""
-
-    signature: str
-    standing: EpisodeState | None = None
-    """Once the results are in the episode's folder."""
-    accepted: Accepted | None = None
-
-
-class Ledger(FolderStore):
-    """Beside the status file. Deleting it loses only time."""
-
-    def done_for(self, item: Item, signature: str) -> Done | None:
-        done = self.find(self._key(item), Done)
-        return done if done and done.signature == signature else None
-
-    def note(self, item: Item, done: Done) -> None:
-        self.write(self._key(item), done)
-
-    def _key(self, item: Item) -> str:
-        return f"episodes/{slug(str(item.folder))}"
 
 
 class Board:

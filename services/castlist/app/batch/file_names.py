@@ -26,8 +26,7 @@ SUFFIXES = {
     FileKind.SCRIPT: r"txt|md|pdf|docx?|rtf|fdx|fountain|html?|csv|tsv|xlsx",
 }
 ROLE_WORDS = {
-    FileKind.VIDEO: r"mp4|m4v|mov|mkv|webm|avi|mxf|m?ts|m2ts|mpe?g|vob|wmv|asf|flv|ogv|dv|gxf|wtv|rm|rmvb"
-    r"|3gp",
+    FileKind.VIDEO: r"videos?|masters?|media",
     FileKind.SUBTITLES: r"subs?|subtitles?|captions?",
     FileKind.SCRIPT: r"(?:tran)?scripts?|screenplays?|dialog(?:ue)?(?:lists?)?",
     FileKind.CAST: r"cast(?:lists?)?",

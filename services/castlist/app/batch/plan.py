@@ -78,7 +78,7 @@ def _identified(entry: Entry) -> Item:
         request = replace(request, episode=entry.number.code)
     try:
         if not cause:
-            draft = request.draft(option_prefix=f"{entry.row}: " if entry.row else "--")
+            draft = request.draft(f"{entry.row}: " if entry.row else "--")
             request = replace(request, episode=draft.episode)
     except RefusedInput as refusal:
         cause = str(refusal)

@@ -18,8 +18,8 @@ from castlist_core.store import Store
 
 
 @contextmanager
-def serving_api(probes: Probes, bus: Bus, store: Store, settings: ServiceSettings) -> Iterator[None]:
-    """Raises RefusedInput if the address cannot be listened on."""
+def serving_api(probes: Probes, bus: Bus, store: Store, settings: ServiceSettings) -> Iterator[int]:
+    """Gives the port. Raises RefusedInput if the address cannot be listened on."""
     assert settings.token, "the API is never served without a token"
     stopping = threading.Event()
     api = build_api(
@@ -31,7 +31,7 @@ def serving_api(probes: Probes, bus: Bus, store: Store, settings: ServiceSetting
     )
     api.include_router(_probe_routes(probes))
     with listening(settings.host, settings.port) as listener, running(api, listener, stopping):
-        yield
+        yield listener.getsockname()[1]
 
 
 def _probe_routes(probes: Probes) -> APIRouter:

@@ -20,8 +20,9 @@ from prometheus_client import (
 )
 from prometheus_client import generate_latest as exposition
 
-from castlist_core.events import DeadLetter, Event, SegmentEvent, SpeechDetected, Topic
-from castlist_core.settings import Priority, Service
+from castlist_core.events import DeadLetter, Event, SegmentDone, SegmentEvent
+from castlist_core.settings import Priority
+from castlist_core.topics import Topic
 from castlist_core.worker.child import Ending, Outcome
 from castlist_core.worker.loop import Observer
 
@@ -32,7 +33,7 @@ _REPEAT_SECONDS = 30
 
 
 class _JsonLines(logging.Formatter):
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: str) -> None:
         super().__init__()
         self._service = service
 
@@ -66,7 +67,7 @@ class _Unrepeated(logging.Filter):
         return fresh
 
 
-def log_as_json(service: Service) -> None:
+def log_as_json(service: str) -> None:
     """Libraries log only their errors: below that, urllib3 would quote signed addresses."""
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines(service))
@@ -79,7 +80,7 @@ def log_as_json(service: Service) -> None:
 class Monitor(Observer):
     """Logs and counts what one service's workers do."""
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: str) -> None:
         self._service = service
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
@@ -108,13 +109,13 @@ class Monitor(Observer):
             self._events.labels(service, outcome)
 
     def published(self, event: Event) -> None:
-        if isinstance(event, SegmentEvent | SpeechDetected):
+        if isinstance(event, SegmentEvent | SegmentDone):
             self._video.inc(event.segment.seconds)
         elif isinstance(event, DeadLetter):
             self._dead.inc()
             log.error("dead letter", extra={"fields": {"reason": event.reason}})
 
-    def handled(self, service: Service, event: Event, ending: Ending, seconds: float) -> None:
+    def handled(self, service: str, event: Event, ending: Ending, seconds: float) -> None:
         self._events.labels(service, ending.outcome).inc()
         self._cpu.inc(ending.cpu_seconds)
         self._seconds.observe(seconds)

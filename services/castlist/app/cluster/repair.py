@@ -8,14 +8,16 @@ from castlist.episodes.admission import retry
 from castlist.episodes.erasure.markers import is_erased
 from castlist.episodes.log import decision_on
 from castlist.episodes.publication import publish_names
+from castlist.pipeline import PIPELINE
 from castlist_core.bus import Bus, Message
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.errors import Outage, UnreadableRecord
-from castlist_core.events import DeadLetter, EpisodeSubmitted, Event, RunEvent, RunStarted, Topic, read_event
+from castlist_core.events import DeadLetter, EpisodeSubmitted, Event, RunEvent, RunStarted, read_event
 from castlist_core.keys import EPISODES, EpisodeKeys
 from castlist_core.records.base import unpack
 from castlist_core.records.runs import Decision, Episode, Receipt
 from castlist_core.store import Store
+from castlist_core.topics import DEAD_LETTERS, Needs
 
 REPLAY_GROUP = "dead-letter-replay"  # its offsets say which letters have been dealt with
 _JOIN_SECONDS = 60.0
@@ -38,15 +40,15 @@ class Letter:
 
 def dead_letters(bus: KafkaBus) -> Iterator[Letter]:
     """Those that have not been replayed."""
-    return map(Letter.of, bus.backlog(REPLAY_GROUP, Topic.DEAD_LETTERS))
+    return map(Letter.of, bus.backlog(REPLAY_GROUP, DEAD_LETTERS))
 
 
 def replay_dead_letters(
     bus: KafkaBus, store: Store, *, discard_unreadable: bool
 ) -> Iterator[tuple[Letter, str]]:
     """Deal with each letter that is waiting now, and say what was done with it."""
-    waiting = sum(bus.lag(REPLAY_GROUP, [Topic.DEAD_LETTERS]).values())
-    with closing(bus.subscribe(REPLAY_GROUP, [Topic.DEAD_LETTERS])) as subscription:
+    waiting = sum(bus.lag(REPLAY_GROUP, [DEAD_LETTERS]).values())
+    with closing(bus.subscribe(REPLAY_GROUP, [DEAD_LETTERS])) as subscription:
         for _ in range(waiting):
             if not (message := subscription.take(_JOIN_SECONDS)):
                 raise Outage("Kafka gave no dead letter. Is another replay running?")
@@ -65,7 +67,7 @@ def _replay(letter: Letter, bus: Bus, store: Store) -> str:
         if decision_on(store, event.run) is Decision.CANCELLED:
             return "skipped: the run was cancelled"
         # A revision's result is final, so completing a partial one takes a new revision.
-        if not (run := retry(event.run, store)):
+        if not (run := retry(event.run, store, PIPELINE.plan)):
             return "skipped: the episode has a newer revision"
         bus.publish([Message.of(RunStarted(run=run))])
         return f"started revision {run.revision}"
@@ -89,3 +91,9 @@ def republish(bus: Bus, store: Store) -> int:
                 published = True
             count += published
     return count
+
+
+def needs_of(service: str | None) -> Needs:
+    """With None, those of all the services, and of the commands that replay and republish."""
+    replaying = Needs(reads=frozenset({DEAD_LETTERS}), groups=frozenset({REPLAY_GROUP}))
+    return PIPELINE.needs(service) if service else PIPELINE.needs() | replaying

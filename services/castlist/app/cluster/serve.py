@@ -11,13 +11,12 @@ from dataclasses import replace
 
 from castlist.app.cluster.monitoring import Monitor, Probes, answering, log_as_json
 from castlist.app.cluster.settings import ServiceSettings
-from castlist.app.needs import WITH_MODELS, needs_of
-from castlist.app.stages import queues, stages
 from castlist.episodes.retention import expire_scratch
+from castlist.pipeline import PIPELINE
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.errors import Denied, Outage, RefusedInput
 from castlist_core.models.folder import ModelFolder, ready_models
-from castlist_core.settings import Priority, Service
+from castlist_core.settings import Priority
 from castlist_core.store.s3 import S3Store
 from castlist_core.worker.loop import RetryPolicy, Worker
 
@@ -28,18 +27,18 @@ _MAX_SWEEP_SECONDS = 600.0
 _BACKFILL_IDLE_SECONDS = 120.0  # a hundred times what it costs to load a handler again
 
 
-def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSettings) -> None:
+def serve(service: str, bus: KafkaBus, store: S3Store, settings: ServiceSettings) -> None:
     """Work until SIGTERM or SIGINT, then hand any event in progress to another replica."""
     log_as_json(service)
-    if service is Service.GATEWAY and not settings.token:
+    if service == "gateway" and not settings.token:
         raise RefusedInput("CASTLIST_TOKEN", "the gateway needs a token of at least 16 characters")
-    if service in WITH_MODELS:
+    if PIPELINE.row(service).loads:
         ready_models(settings.models, settings.pack)
-    stage = stages(ModelFolder.at(settings.models), settings.pack)[service]
+    stage = PIPELINE.stage(service, ModelFolder.at(settings.models), settings.pack)
     monitor = Monitor(service)
     workers = [
         Worker(queue.group, [stage], bus, store, monitor, _retries(queue.priority, settings), queue.priority)
-        for queue in queues(service)
+        for queue in PIPELINE.queues(service)
         if settings.only_priority in (None, queue.priority)
     ]
     if not workers:
@@ -53,7 +52,7 @@ def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSett
 
     def metrics() -> bytes:
         with suppress(Outage):  # the other metrics matter most when Kafka is away
-            for queue in queues(service):
+            for queue in PIPELINE.queues(service):
                 monitor.set_lag(queue.priority, bus.lag(queue.group, queue.topics))
         return monitor.metrics()
 
@@ -62,7 +61,7 @@ def serve(service: Service, bus: KafkaBus, store: S3Store, settings: ServiceSett
     with ExitStack() as stack:
         stack.enter_context(_http(service, Probes(lambda: workers[0].ready, metrics), bus, store, settings))
         if _prepared(service, bus, store, stopping):
-            if service is Service.GATEWAY:
+            if service == "gateway":
                 stack.enter_context(_sweeping(store, settings.keep_scratch_hours * 3600))
             log.info("started")
             _run_together(workers)
@@ -86,20 +85,20 @@ def _run_together(workers: Sequence[Worker]) -> None:
 
 
 def _http(
-    service: Service, probes: Probes, bus: KafkaBus, store: S3Store, settings: ServiceSettings
-) -> AbstractContextManager[None]:
-    if service is not Service.GATEWAY:
+    service: str, probes: Probes, bus: KafkaBus, store: S3Store, settings: ServiceSettings
+) -> AbstractContextManager[object]:
+    if service != "gateway":
         return answering(probes, settings.host, settings.port)
     from castlist.app.cluster.api_server import serving_api  # only the gateway pays for loading FastAPI
 
     return serving_api(probes, bus, store, settings)
 
 
-def _prepared(service: Service, bus: KafkaBus, store: S3Store, stopping: threading.Event) -> bool:
+def _prepared(service: str, bus: KafkaBus, store: S3Store, stopping: threading.Event) -> bool:
     """Create the topics and the bucket, or wait for whoever does, and for servers that start later."""
     while not stopping.is_set():
         try:
-            bus.prepare(needs_of(service))
+            bus.prepare(PIPELINE.needs(service))
             store.prepare()
             return True
         except Outage as outage:

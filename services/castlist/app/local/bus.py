@@ -4,7 +4,7 @@ import threading
 from collections.abc import Collection, Sequence
 
 from castlist_core.bus import Bus, Message, Subscription
-from castlist_core.events import Topic
+from castlist_core.topics import Topic
 
 
 class LocalBus(Bus):

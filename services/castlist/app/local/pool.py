@@ -1,117 +1,107 @@
 """Workers on this machine, which keep their models while any number of episodes pass through."""
 
+import os
 import queue
 import tempfile
 import threading
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import Field
+
 from castlist.app.local.bus import LocalBus
-from castlist.app.stages import stages
 from castlist_core.bus import Message
 from castlist_core.errors import CastlistError, RunFailed
-from castlist_core.events import EpisodeSubmitted, Event, RunEvent, RunStarted, StageFailed, Topic, read_event
-from castlist_core.keys import RunKeys, slug
-from castlist_core.models.folder import ReadyModels
-from castlist_core.records.runs import Run
-from castlist_core.settings import Service
+from castlist_core.events import EpisodeSubmitted, Event, RunEvent, RunStarted, StageFailed, read_event
+from castlist_core.keys import slug
+from castlist_core.records.base import Stored
+from castlist_core.records.runs import Episode, Run
 from castlist_core.stage import Handler, Stage
+from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
+from castlist_core.topics import Topic
 from castlist_core.worker.child import Ending, Outcome
 from castlist_core.worker.loop import Observer, RetryPolicy, Worker
 
 _LOOK_SECONDS = 0.1  # between looks for a worker that is idle, or has died
 
 
-class Work(NamedTuple):
-    submitted: EpisodeSubmitted
-    store: FolderStore
-    """In which the submission's keys stand for this episode's files."""
-
-
 class Ended(NamedTuple):
-    work: Work
     run: Run | None
     """None if the submission was not admitted."""
     error: CastlistError | None
-    """None if the store has the run's result."""
 
 
-def work_through(
-    works: Sequence[Work],
-    models: ReadyModels,
-    count: int,
-    observer: Observer,
-    started: Callable[[Work], None] = lambda _: None,
-) -> Generator[Ended, None, None]:
-    """Give each episode as it ends. No two may have the same ids.
+class Pool:
+    """For one thread. No two episodes in it may have the same ids."""
 
-    One is started only when a worker would be idle, so at most `count` are in flight.
-    """
-    by_path = {work.submitted.path: work for work in works}
-    waiting = deque(works)
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="castlist-")))
-        desk = _Desk(folder, stores={path: work.store for path, work in by_path.items()})
-        flow = [replace(s, load=_AtDesk(s)) for s in stages(models.folder, models.pack).values()]
-        bus, watch = _CountingBus({t for stage in flow for t in stage.topics}), _Watch(observer, desk)
-        threads = stack.enter_context(ThreadPoolExecutor(count))
-        running = []
-        for _ in range(count):
-            worker = Worker("local", flow, bus, desk, watch, RetryPolicy())
+    def __init__(self, library: Path, stages: Sequence[Stage], workers: int, observer: Observer) -> None:
+        self._workers = workers
+        self._exits = stack = ExitStack()
+        self._desk = FolderStore(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="castlist-"))))
+        flow = [replace(stage, load=partial(_load_for_library, stage, library)) for stage in stages]
+        self._bus = _CountingBus({topic for stage in flow for topic in stage.topics})
+        self._watch = _Watch(observer, self._desk)
+        self._ended: dict[str, Ended] = {}
+        threads = stack.enter_context(ThreadPoolExecutor(workers))
+        self._running = []
+        for _ in range(workers):
+            worker = Worker("local", flow, self._bus, self._desk, self._watch, RetryPolicy())
             stack.callback(worker.stop)
-            running.append(threads.submit(worker.run))
-        while by_path:
-            for _ in range(min(len(waiting), count - bus.load)):
-                started(work := waiting.popleft())
-                bus.publish([Message.of(work.submitted)])
-            for future in running:
-                if future.done():
-                    future.result()
-            try:
-                path = bus.settled.get(timeout=_LOOK_SECONDS)
-            except queue.Empty:
-                continue
-            yield watch.ending_of(by_path.pop(path))
+            self._running.append(threads.submit(worker.run))
+
+    def start(self, submitted: EpisodeSubmitted, files: Mapping[str, Path]) -> None:
+        """It waits until a worker would be idle. `files` has a path for each of the submission's keys."""
+        while self._bus.load >= self._workers:
+            self.wait()
+        self._desk.write(slug(submitted.path), _Files(paths={key: os.fsencode(files[key]) for key in files}))
+        self._bus.publish([Message.of(submitted)])
+
+    def wait(self) -> None:
+        """For a moment, or until an episode ends."""
+        for future in self._running:
+            if future.done():
+                future.result()
+        with suppress(queue.Empty):
+            path = self._bus.settled.get(timeout=_LOOK_SECONDS)
+            self._ended[path] = self._watch.ending_of(path)
+
+    def ending_of(self, episode: Episode) -> Ended | None:
+        """It is given once."""
+        while not self._bus.settled.empty():
+            self.wait()
+        return self._ended.pop(episode.path, None)
+
+    def close(self) -> None:
+        self._exits.close()
 
 
-@dataclass(frozen=True)
-class _Desk(FolderStore):
-    """The workers' own store, for as long as they run. It takes each episode's store to their children."""
+class _Files(Stored):
+    """An episode's own, in the workers' temporary store. It is deleted once the episode is lost."""
 
-    stores: Mapping[str, FolderStore] = field(default_factory=dict)
-
-    def abandon(self, path: str) -> None:
-        self.put(slug(path), b"")
-
-    def has_abandoned(self, path: str) -> bool:
-        return self.has(slug(path))
+    paths: dict[str, bytes] = Field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class _AtDesk:
-    """Loads a handler that works in its episode's store, and stops once the episode is lost."""
+def _load_for_library(stage: Stage, library: Path) -> Handler:
+    """A handler that works in the library, with its episode's files, and stops once the episode is lost."""
+    handler = stage.load()
 
-    stage: Stage
+    def handle(event: Event, desk: Store) -> Iterator[Event | Sequence[Event]]:
+        key = slug(_path_of(event))
+        if (files := desk.find(key, _Files)) or isinstance(event, StageFailed):
+            outside = {own: Path(os.fsdecode(path)) for own, path in (files or _Files()).paths.items()}
+            for output in handler(event, FolderStore(library, outside)):
+                if not desk.has(key):
+                    return
+                yield output
 
-    def __call__(self) -> Handler:
-        handler = self.stage.load()
-
-        def handle(event: Event, desk: object) -> Iterator[Event | Sequence[Event]]:
-            assert isinstance(desk, _Desk)
-            path = _path_of(event)
-            if isinstance(event, StageFailed) or not desk.has_abandoned(path):
-                for output in handler(event, desk.stores[path]):
-                    if desk.has_abandoned(path):
-                        return
-                    yield output
-
-        return handle
+    return handle
 
 
 class _CountingBus(LocalBus):
@@ -151,7 +141,7 @@ class _CountingBus(LocalBus):
 class _Watch(Observer):
     """Learns each episode's run, and whether it has failed as a whole."""
 
-    def __init__(self, observer: Observer, desk: _Desk) -> None:
+    def __init__(self, observer: Observer, desk: Store) -> None:
         self._observer = observer
         self._desk = desk
         self._lock = threading.Lock()
@@ -166,25 +156,20 @@ class _Watch(Observer):
         with self._lock:
             self._observer.published(event)
 
-    def handled(self, service: Service, event: Event, ending: Ending, seconds: float) -> None:
+    def handled(self, service: str, event: Event, ending: Ending, seconds: float) -> None:
         if ending.refusal:
             self._lose(event, ending.refusal)
-        elif ending.outcome is Outcome.FAULT and service is Service.GATEWAY:
+        elif ending.outcome is Outcome.FAULT and service == "gateway":
             self._lose(event, RunFailed(ending.reason))
         with self._lock:
             self._observer.handled(service, event, ending, seconds)
 
-    def ending_of(self, work: Work) -> Ended:
-        run, error = self._runs.pop(work.submitted.path, None), self._errors.pop(work.submitted.path, None)
-        if not error and not (run and work.store.has(RunKeys.of(run).result)):
-            error = RunFailed(
-                f"another command has submitted this episode anew in {work.store.root}, and replaced this run"
-            )
-        return Ended(work, run, error)
+    def ending_of(self, path: str) -> Ended:
+        return Ended(self._runs.pop(path, None), self._errors.pop(path, None))
 
     def _lose(self, event: Event, error: CastlistError) -> None:
         self._errors.setdefault(_path_of(event), error)
-        self._desk.abandon(_path_of(event))
+        self._desk.delete([slug(_path_of(event))])
 
 
 def _path_of(event: Event) -> str:

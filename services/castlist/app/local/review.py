@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from castlist.app.http_server import listening, running
+from castlist.app.local.backend import LocalBackend
 from castlist.app.local.workspace import Workspace
-from castlist.app.revisions import name_here
 from castlist.gateway.api import build_episode_api
 from castlist.gateway.routes.page import PAGE_PATH
 from castlist_core.events import EpisodeRevised, Event
@@ -21,13 +21,13 @@ _LOOPBACK = "127.0.0.1"
 @contextmanager
 def reviewing(workspace: Workspace, port: int = 0) -> Iterator[str]:
     """Gives the page's address, with a new token in it. Raises RefusedInput if the port is taken."""
+    backend = LocalBackend(workspace.store.root, folders=[workspace.out])
     one_at_a_time = threading.Lock()  # or the folder could be left with the older of two revisions
 
     def publish(event: Event) -> None:
         assert isinstance(event, EpisodeRevised), "only corrections are served"
         with one_at_a_time:
-            name_here(workspace.store, event)
-            workspace.refresh()
+            backend.announce(event)
 
     token = secrets.token_urlsafe()
     api = build_episode_api(workspace.store, publish, token, workspace.episode)

@@ -11,21 +11,17 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from pydantic import ValidationError
 
-from castlist.app.files import check_readable, write_whole
-from castlist.episodes.log import newest_named
+from castlist.app.files import REPORT_FILE, RESULT_FILE, SOURCE_FILE, check_readable, write_whole
+from castlist.episodes.log import named_run, newest_named
 from castlist.output.report import render_report
 from castlist_core.errors import RefusedInput
 from castlist_core.keys import INPUTS, EpisodeKeys, RunKeys, digest
 from castlist_core.records.base import R, Record, Stored
 from castlist_core.records.runs import Episode, Run
 from castlist_core.results.result import Result
-from castlist_core.store import Store
 from castlist_core.store.folder import FolderStore
 from castlist_core.store.identity import identify
 
-RESULT_FILE = "names.json"
-REPORT_FILE = "report.html"
-SOURCE_FILE = "source.json"
 STORE_FOLDER = "store"
 VIDEO_KEY = f"{INPUTS}video"
 
@@ -50,7 +46,7 @@ class _Folder(Stored):
 @dataclass(frozen=True)
 class Workspace:
     out: Path
-    store: Store
+    store: FolderStore
     episode: Episode
 
     @classmethod
@@ -68,31 +64,30 @@ class Workspace:
         return cls(out, FolderStore(root, {VIDEO_KEY: video} if video else {}), episode)
 
     @classmethod
-    def all_in(cls, library: Store, episode: Episode) -> list[Self]:
-        """The folders that still show an episode of a library."""
-        if not isinstance(library, FolderStore):
-            return []
+    def all_in(cls, library: FolderStore, episode: Episode, *likely: Path) -> list[Self]:
+        """The folders that still show an episode of a store: its own, those that it lists, and any given."""
         root, folders = library.root.resolve(), []
         noted = [library.read(key, _Folder) for key in library.keys(EpisodeKeys.of(episode).folders)]
         paths = (path for folder in noted for path in (folder.path, folder.path_from_here) if path)
-        for out in sorted({(root / os.fsdecode(path)).resolve() for path in paths}):
+        listed = (root / os.fsdecode(path) for path in paths)
+        for out in sorted({path.resolve() for path in (root.parent, *listed, *likely)}):
             with suppress(RefusedInput):  # it has been moved or deleted
-                if episode_in(out).path == episode.path and store_folder(out).resolve() == root:
+                if (
+                    _read(out / RESULT_FILE, Episode).path == episode.path
+                    and store_folder(out).resolve() == root
+                ):
                     folders.append(cls(out, library, episode))
         return folders
 
     @property
     def run(self) -> Run:
         """The one whose result stands."""
-        if not (run := newest_named(self.store, EpisodeKeys.of(self.episode))):
-            raise RefusedInput(str(self.out), "the episode has no result")
-        return run
+        return named_run(self.store, self.episode)
 
-    def link(self, video: Path, library: Path | None) -> None:
+    def link(self, video: Path) -> None:
         """Note where the video and the store are, and in a library where the folder is."""
         source, out = Source(video=video.resolve().as_uri()), self.out.resolve()
-        if library:
-            root = library.resolve()
+        if (root := self.store.root.resolve()) != (out / STORE_FOLDER).resolve():
             source = Source(
                 video=source.video, library=root.as_uri(), library_from_here=quote(_way(out, root))
             )
@@ -107,15 +102,6 @@ class Workspace:
         write_whole(self.out / RESULT_FILE, stored)
         write_whole(self.out / REPORT_FILE, render_report(result, self.store.get).encode())
         return result
-
-
-def remove_results(out: Path) -> None:
-    """Of an erased episode. They hold names and thumbnails."""
-    try:
-        for name in (REPORT_FILE, RESULT_FILE, SOURCE_FILE):
-            (out / name).unlink(missing_ok=True)
-    except OSError as error:
-        raise RefusedInput(str(out), f"its results cannot be deleted ({error.strerror})") from error
 
 
 def episode_in(out: Path) -> Episode:

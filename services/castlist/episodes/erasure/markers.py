@@ -7,7 +7,6 @@ was interrupted, or overtaken by work in flight, is finished by the next to look
 from collections.abc import Collection
 
 from castlist.episodes.memory import Shares
-from castlist_core.errors import RefusedInput
 from castlist_core.keys import EpisodeKeys, SeriesKeys, characters_erased_from
 from castlist_core.records.base import pack
 from castlist_core.records.erasures import ErasedCharacter, ErasedEpisode
@@ -15,22 +14,12 @@ from castlist_core.records.memory import Share
 from castlist_core.records.runs import Episode, Run
 from castlist_core.store import Store
 
-_CLOSED = "this episode or its series was erased, and the id stays closed"
 _LAST_REVISION = 2**31  # higher than any run's, so that no late namer's share replaces an erased episode's
 
 
 def is_erased(store: Store, episode: Episode) -> bool:
     """At most two look-ups, and nothing is read."""
     return store.has(EpisodeKeys.of(episode).erased) or is_series_erased(store, episode.series)
-
-
-def refusal_of(erased: Episode) -> RefusedInput:
-    return RefusedInput(erased.episode, _CLOSED)
-
-
-def tells_of_erasure(refusal: RefusedInput) -> bool:
-    """It does so also after it has come through the gateway as a sentence."""
-    return refusal.cause.endswith(_CLOSED)
 
 
 def is_series_erased(store: Store, series: str | None) -> bool:
@@ -83,6 +72,6 @@ def _forget_episode(store: Store, run: Run) -> None:
     if is_series_erased(store, run.series):
         store.delete(store.keys(SeriesKeys.of(run.series).memory))
         return
-    empty = Share(episode=run.episode, revision=_LAST_REVISION, pack=run.inputs.pack)
+    empty = Share(episode=run.episode, revision=_LAST_REVISION, face_model=run.inputs.face_model)
     while not Shares.read(store, run.series).put(store, empty):
         pass

@@ -1,6 +1,6 @@
 """Erasing an episode, a series or a character. The namer does the part that concerns results."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Self
 
@@ -11,14 +11,13 @@ from castlist.episodes.erasure.characters import character_to_erase
 from castlist.episodes.erasure.markers import erase_episode, erased_characters, forget_characters, is_erased
 from castlist.episodes.log import episodes_called, newest_named, newest_run
 from castlist.episodes.memory import Shares
+from castlist.episodes.revisions import Announce
 from castlist_core.events import EpisodeRevised
 from castlist_core.keys import SOURCE, EpisodeKeys, SeriesKeys, characters_erased_from, digest
 from castlist_core.records.base import Record, pack
 from castlist_core.records.runs import Id, Run
 from castlist_core.results.result import result_of
 from castlist_core.store import Store
-
-Announce = Callable[[EpisodeRevised], None]
 
 
 class Scope(StrEnum):

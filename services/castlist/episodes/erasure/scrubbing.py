@@ -31,7 +31,7 @@ def scrub(store: Store, standing: Run, redaction: Redaction, only: Segment | Non
     if is_being_analysed(store, newest_run(store, episode) or standing, standing):
         return False
     store.delete(
-        key for key in stored if key.startswith(picture.scratch) or not key.startswith(picture.prefix)
+        key for key in stored if key.startswith(picture.scratch) or not key.startswith(picture.folders)
     )
     store.delete(episode.run(revision).result for revision in range(1, standing.revision))
     for key in store.keys(episode.corrections("")):

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
-from castlist.episodes.erasure.markers import is_erased, refusal_of
+from castlist.episodes.erasure.markers import is_erased
 from castlist.episodes.erasure.request import Erasure, ErasureReport, erase
 from castlist.gateway.problems import problems
+from castlist_core.errors import Erased
 from castlist_core.events import EpisodeSubmitted, Event
 from castlist_core.records.runs import Episode
 from castlist_core.store import Store
@@ -39,7 +40,7 @@ def hiding_erased(store: Store) -> Callable[[Request], None]:
             # The route validates its query afterwards.
             episode = Episode.model_construct(series=request.query_params.get("series"), episode=name)
             if is_erased(store, episode):
-                raise HTTPException(HTTPStatus.NOT_FOUND, str(refusal_of(episode)))
+                raise Erased(name)
 
     return hide
 
@@ -49,7 +50,7 @@ def refusing_erased(store: Store, publish: Callable[[Event], None]) -> Callable[
 
     def checked(event: Event) -> None:
         if isinstance(event, EpisodeSubmitted) and is_erased(store, event):
-            raise refusal_of(event)
+            raise Erased(event.episode)
         publish(event)
 
     return checked

@@ -15,8 +15,8 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from castlist.episodes.log import named_run
 from castlist.gateway.problems import problems
-from castlist.gateway.routes.results import named_run
 from castlist.output.exports import ExportFormat
 from castlist.output.exports.text import export
 from castlist.protocol.queries import RunQuery
@@ -56,7 +56,7 @@ def export_routes(store: Store, videos_at_once: int = 1, silence_seconds: float 
     @routes.get("/export", name="export", response_class=Response, responses=answers)
     def export_result(query: Annotated[ExportQuery, Query()]) -> Response:
         """A result as a file for another tool. An MP4 is sent as it is made, and 503 means another is."""
-        run = named_run(store, query)
+        run = named_run(store, query, query.revision)
         result = result_of(store, run)
         headers = _download_headers(result, query.format)
         if query.format is not ExportFormat.MP4:

@@ -1,16 +1,10 @@
 """The review page's own files. They hold nothing of any episode, and so need no token."""
 
-from collections.abc import Mapping
-from http import HTTPStatus
-from importlib.resources import files
-from importlib.resources.abc import Traversable
-from pathlib import PurePath
-
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
+from starlette.staticfiles import StaticFiles
 
 PAGE_PATH = "/review"
 
-_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _POLICY = (
     "default-src 'none'",
     *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "media", "connect")),
@@ -28,27 +22,15 @@ _HEADERS = {
 }
 
 
-def page_files() -> dict[str, Traversable]:
-    """By the path at which each is served."""
-    results = files("castlist.output")
-    parts = [*(results / "review").iterdir(), results / "templates" / "page.css"]
-    served = {
-        f"{PAGE_PATH}/{part.name}": part for part in parts if PurePath(part.name).suffix in _MEDIA_TYPES
-    }
-    served[PAGE_PATH] = served.pop(f"{PAGE_PATH}/index.html")
-    return served
-
-
-def page_routes(served: Mapping[str, Traversable]) -> APIRouter:
+def page_routes() -> APIRouter:
     routes = APIRouter(include_in_schema=False)
+    parts = StaticFiles(packages=[("castlist.output", "review")])
 
     @routes.get(PAGE_PATH)
     @routes.get(f"{PAGE_PATH}/{{name}}")
-    def part(request: Request) -> Response:
-        if not (file := served.get(request.scope["path"])):
-            raise HTTPException(HTTPStatus.NOT_FOUND, "the page has no such file")
-        return Response(
-            file.read_bytes(), media_type=_MEDIA_TYPES[PurePath(file.name).suffix], headers=_HEADERS
-        )
+    async def part(request: Request, name: str = "index.html") -> Response:
+        response = await parts.get_response(name, request.scope)
+        response.headers.update(_HEADERS)
+        return response
 
     return routes

@@ -1,21 +1,19 @@
 """Routes that read runs and their results."""
 
-from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 
-from castlist.episodes.log import newest_named
-from castlist.episodes.status import RunStatus, run_status
+from castlist.episodes.log import absent, named_run
+from castlist.episodes.status import RunStatus, status_of
 from castlist.gateway.browsing import appearance_page, episode_page
 from castlist.gateway.problems import problems
 from castlist.output.report import render_report
 from castlist.protocol.bodies import AppearancePage, EpisodePage
 from castlist.protocol.queries import AppearancesQuery, EpisodesQuery, RunQuery, ThumbnailQuery
 from castlist_core.errors import MissingObject
-from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
-from castlist_core.records.runs import Run
+from castlist_core.keys import PictureKeys, RunKeys
 from castlist_core.results.result import Result, result_of
 from castlist_core.store import Store
 
@@ -33,28 +31,31 @@ def reading_routes(store: Store) -> APIRouter:
     @routes.get("/status", responses=problems(404))
     def status(query: Annotated[RunQuery, Query()]) -> RunStatus:
         """How a run is doing. By default, the episode's newest."""
-        if not (found := run_status(store, query, query.revision)):
-            raise _absent(query, "was never started")
-        return found
+        return status_of(store, query, query.revision)
 
     @routes.get("/names.json", response_model=Result, responses=problems(404))
     def names(query: Annotated[RunQuery, Query()]) -> Response:
         """A run's result. By default, the newest that there is."""
-        return Response(store.get(RunKeys.of(named_run(store, query)).result), media_type="application/json")
+        return Response(
+            store.get(RunKeys.of(named_run(store, query, query.revision)).result),
+            media_type="application/json",
+        )
 
     @routes.get("/report.html", response_class=HTMLResponse, responses=problems(404))
     def report(query: Annotated[RunQuery, Query()]) -> Response:
         """A result as one self-contained page."""
-        result = result_of(store, named_run(store, query))
+        result = result_of(store, named_run(store, query, query.revision))
         return HTMLResponse(render_report(result, store.get), headers=_REPORT_POLICY)
 
     @routes.get("/thumbnail.jpg", response_class=_JpegResponse, responses=problems(404))
     def thumbnail(query: Annotated[ThumbnailQuery, Query()]) -> Response:
         """The face of one of a result's tracks."""
         try:
-            return _JpegResponse(store.get(PictureKeys(named_run(store, query)).thumbnail(query.track)))
+            return _JpegResponse(
+                store.get(PictureKeys(named_run(store, query, query.revision)).thumbnail(query.track))
+            )
         except MissingObject:
-            raise _absent(query, f"has no track {query.track}") from None
+            raise absent(query, query.revision, f"has no track {query.track}") from None
 
     @routes.get("/episodes")
     def episodes(query: Annotated[EpisodesQuery, Query()]) -> EpisodePage:
@@ -67,19 +68,3 @@ def reading_routes(store: Store) -> APIRouter:
         return appearance_page(store, query)
 
     return routes
-
-
-def named_run(store: Store, query: RunQuery) -> Run:
-    keys = EpisodeKeys.of(query)
-    if query.revision is None:
-        if run := newest_named(store, keys):
-            return run
-    elif store.has(keys.run(query.revision).result):
-        return store.read(keys.entry(query.revision), Run)
-    raise _absent(query, "has no result")
-
-
-def _absent(query: RunQuery, fact: str) -> HTTPException:
-    revision = f"revision {query.revision} of " if query.revision else ""
-    series = f"series {query.series!r}" if query.series else "no series"
-    return HTTPException(HTTPStatus.NOT_FOUND, f"{revision}episode {query.episode!r}, in {series}, {fact}")

@@ -8,11 +8,11 @@ from typing import Annotated
 from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from pydantic import Field
 
+from castlist.episodes.log import named_run
 from castlist.episodes.stills import stills_of
 from castlist.gateway.passes import Passes
 from castlist.gateway.problems import problems
 from castlist.gateway.ranges import ranged
-from castlist.gateway.routes.results import named_run
 from castlist.output.outline import Outline, outline_of
 from castlist.protocol.queries import API_PREFIX, EpisodeQuery, RunQuery
 from castlist_core.errors import MissingObject
@@ -48,12 +48,12 @@ def review_routes(store: Store, passes: Passes) -> APIRouter:
     @routes.get("/revision", responses=problems(404))
     def standing_revision(query: Annotated[EpisodeQuery, Query()]) -> StandingRevision:
         """The revision whose result stands. It is cheap enough to poll."""
-        return StandingRevision(revision=named_run(store, RunQuery(**dict(query))).revision)
+        return StandingRevision(revision=named_run(store, query).revision)
 
     @routes.get("/outline", responses=problems(404))
     def outline(query: Annotated[RunQuery, Query()]) -> Outline:
         """A result's timelines, portraits and stills."""
-        run = named_run(store, query)
+        run = named_run(store, query, query.revision)
         keys = PictureKeys(run)
         scan = store.find(keys.scan, Scan)
         video = (run.base or run.revision) if store.has(run.inputs.video.key) else None
@@ -77,7 +77,7 @@ def review_routes(store: Store, passes: Passes) -> APIRouter:
         query: Annotated[RunQuery, Query()], asked: Annotated[str | None, Header(alias="Range")] = None
     ) -> Response:
         """The source as it was submitted, whole or by `Range`."""
-        source = named_run(store, query).inputs.video
+        source = named_run(store, query, query.revision).inputs.video
         if not (info := store.info(source.key)):
             raise HTTPException(HTTPStatus.NOT_FOUND, "the episode's video is no longer in the store")
         return ranged(

@@ -7,8 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from castlist.app.files import write_whole
-from castlist.app.local.workspace import RESULT_FILE
+from castlist.app.files import RESULT_FILE, write_whole
 from castlist.lab.evaluation.exemplars import ExemplarQuality, exemplar_quality, with_corrected_exemplars
 from castlist.lab.evaluation.matching import Matching
 from castlist.lab.evaluation.measures import Marking, Measures

@@ -13,6 +13,7 @@ from castlist_core.records.arrays import Floats
 
 RECALLS = (40, 60, 80, 90, 100)
 """Percent: the columns of the table in Everingham et al."""
+SURE = 0.9
 _DECIMALS = 4
 _FOUND_ONE_IN = 3  # of a true track's boxes
 
@@ -31,6 +32,8 @@ class Measures:
     pieces_per_track: float | None
     stray_named_time: float | None
     precision_at_recall: dict[int, float | None]
+    sure: float | None
+    sure_errors: float | None
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ class Marking:
                 recall: mean(mark.right for mark in marks[: round(len(marks) * recall / 100)])
                 for recall in RECALLS
             },
+            sure=mean(mark.confidence >= SURE for mark in marks),
+            sure_errors=mean(not mark.right for mark in marks if mark.confidence >= SURE),
         )
 
     def curve(self) -> Floats:

@@ -11,14 +11,13 @@ from castlist.namer.settings import FaceSettings
 from castlist_core.records.arrays import Floats, Integers
 from castlist_core.records.corrections import Correction
 from castlist_core.records.memory import Role, Share
-from castlist_core.settings import Pack
 from castlist_core.spelling import label_key
 
 
 class Memory:
     """Characters are given by id. An episode's own share is kept apart, so that it never feeds on itself."""
 
-    def __init__(self, shares: Iterable[Share], episode: str, pack: Pack) -> None:
+    def __init__(self, shares: Iterable[Share], episode: str, face_model: str) -> None:
         self.own: Sequence[Role] = ()
         self.episodes = 0
         self.renamings: list[Correction] = []
@@ -32,7 +31,7 @@ class Memory:
             self.renamings += share.renamings
             for role in share.roles:
                 self.roles[role.character].append(role)
-            if share.pack is pack:  # descriptors of two packs never meet
+            if share.face_model == face_model:
                 self._seen += (role for role in share.roles if role.face)
         self.owners = sorted({(role.character, role.face.number) for role in self._seen if role.face})
         """For each of `faces`, the character and the face's number."""

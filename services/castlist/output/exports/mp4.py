@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import json
 import math
-import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
@@ -20,6 +19,7 @@ from castlist.output.exports.frames import Projector, Shown
 from castlist.output.exports.overlay import Overlay
 from castlist.output.exports.sound import sound_track
 from castlist_core.errors import RefusedInput
+from castlist_core.files import replacing
 from castlist_core.media.picture import even, plane_array
 from castlist_core.media.source import open_source, packets_of, picture_stream
 from castlist_core.results.clock import clock
@@ -44,16 +44,13 @@ def write_mp4(
 
     Raises RefusedInput if `out` cannot be written, or the video, which is called `name`, is not the result's.
     """
-    draft = out.absolute().with_name(f".{uuid.uuid4().hex}.part")
     try:
-        draft.touch()
-        try:
-            with av.open(str(draft), "w", "mp4", container_options={"movflags": "faststart"}) as output:
-                for seconds in _annotate(result, video, name, output, threads=0):
-                    progress(seconds)
-            draft.replace(out)
-        finally:
-            draft.unlink(missing_ok=True)
+        with (
+            replacing(out) as draft,
+            av.open(str(draft), "w", "mp4", container_options={"movflags": "faststart"}) as output,
+        ):
+            for seconds in _annotate(result, video, name, output, threads=0):
+                progress(seconds)
     except OSError as error:
         raise RefusedInput(str(out), f"it cannot be written ({error.strerror})") from error
     except av.FFmpegError as error:

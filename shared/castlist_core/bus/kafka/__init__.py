@@ -1,7 +1,6 @@
 """The bus on Apache Kafka."""
 
 from castlist_core.bus.kafka.bus import KafkaBus
-from castlist_core.bus.kafka.needs import Needs
 from castlist_core.bus.kafka.settings import KafkaSettings
 
-__all__ = ["KafkaBus", "KafkaSettings", "Needs"]
+__all__ = ["KafkaBus", "KafkaSettings"]

@@ -20,10 +20,9 @@ from kafka.errors import (
 from kafka.protocol.admin import DescribeGroupsRequest
 
 from castlist_core.bus.kafka.client import REQUEST_MS
-from castlist_core.bus.kafka.needs import Needs
 from castlist_core.bus.kafka.settings import MAX_MESSAGE_BYTES, KafkaSettings
-from castlist_core.events import Topic
 from castlist_core.findings import Finding, Severity
+from castlist_core.topics import NAMES, Needs, Topic
 
 _COORDINATOR_PAUSE_SECONDS = 0.2
 
@@ -33,11 +32,11 @@ class Admin(KafkaAdminClient):  # type: ignore[misc]
         super().__init__(request_timeout_ms=REQUEST_MS, **settings.connection())
         self._settings = settings
 
-    def create_missing(self) -> None:
+    def create_missing(self, topics: Sequence[Topic]) -> None:
         """As far as that is allowed. Where the topics were made beforehand, it never asks to."""
         made = [
             self._settings.name(topic)
-            for topic, described in self._described(list(Topic)).items()
+            for topic, described in self._described(topics).items()
             if described["error_code"] == UnknownTopicOrPartitionError.errno and self._create(topic)
         ]
         self.wait_for_topics(made)
@@ -131,9 +130,9 @@ def _amiss(
         return Finding(severity, subject, f"{config} is {configs[config]}, not {wanted[config]}: {harm}")
 
     if configs["cleanup.policy"] != wanted["cleanup.policy"]:
-        harm = "names would expire" if topic is Topic.NAMES else "compaction would drop waiting work"
+        harm = "names would expire" if topic == NAMES else "compaction would drop waiting work"
         yield found(Severity.FAULT, "cleanup.policy", harm)
-    if topic is not Topic.NAMES:
+    if topic != NAMES:
         return
     if int(configs["max.message.bytes"]) < MAX_MESSAGE_BYTES:
         yield found(Severity.FAULT, "max.message.bytes", "a long film would not fit")

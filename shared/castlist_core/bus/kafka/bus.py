@@ -12,16 +12,13 @@ from kafka.errors import KafkaTimeoutError, MessageSizeTooLargeError
 from castlist_core.bus import Bus, Message, Subscription
 from castlist_core.bus.kafka.admin import Admin
 from castlist_core.bus.kafka.client import REQUEST_MS, Client
-from castlist_core.bus.kafka.needs import Needs
 from castlist_core.bus.kafka.settings import MAX_MESSAGE_BYTES, KafkaSettings
 from castlist_core.bus.kafka.subscription import KafkaSubscription
 from castlist_core.errors import Denied, Outage
-from castlist_core.events import Topic
 from castlist_core.findings import Finding, Severity
+from castlist_core.topics import Needs, Topic
 
 log = logging.getLogger(__name__)
-
-_EVERY_TOPIC = Needs(writes=frozenset(Topic))
 
 
 class KafkaBus(Bus):
@@ -32,10 +29,10 @@ class KafkaBus(Bus):
         self._producer = Client("Write", self._connect_producer, lambda producer: producer.close(timeout=0))
         self._admin = Client("Describe", lambda: Admin(settings), lambda admin: admin.close())
 
-    def prepare(self, needs: Needs = _EVERY_TOPIC) -> None:
+    def prepare(self, needs: Needs) -> None:
         """Create what topics it may. Raises Denied while one that is needed is missing or forbidden."""
         with self._admin.use() as admin:
-            admin.create_missing()
+            admin.create_missing(needs.topics)
             if faults := _faults(admin.check_topics(needs)):
                 raise Denied("; ".join(faults))
             for fault in _faults(admin.check_configs(needs.topics)):

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, FilePath, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from castlist_core.events import Topic
+from castlist_core.topics import NAMES, Topic
 
 MAX_MESSAGE_BYTES = 16 << 20
 """`episode.named` lists every live key, which for a long film is more than Kafka's default 1 MB."""
@@ -78,7 +78,7 @@ class KafkaSettings(BaseSettings):
     def creation(self, topic: Topic) -> dict[str, Any]:
         """A topic, as the admin client creates it."""
         configs = {"max.message.bytes": str(MAX_MESSAGE_BYTES)}
-        if topic is Topic.NAMES:
+        if topic == NAMES:
             configs["cleanup.policy"] = "compact"
             configs["max.compaction.lag.ms"] = str(round(self.compaction_lag_seconds * 1000))
         else:

@@ -13,7 +13,7 @@ from kafka.structs import MemberState
 from castlist_core.bus import Message, Subscription
 from castlist_core.bus.kafka.client import outage_of
 from castlist_core.bus.kafka.settings import KafkaSettings
-from castlist_core.events import Topic
+from castlist_core.topics import Topic
 
 log = logging.getLogger(__name__)
 

@@ -7,18 +7,18 @@ from functools import partial
 
 from castlist.app.cluster.deployment import from_environment
 from castlist.app.cluster.doctor.store import check_store
+from castlist.app.cluster.repair import needs_of
 from castlist.app.cluster.settings import ServiceSettings
-from castlist.app.needs import WITH_MODELS, needs_of
+from castlist.pipeline import PIPELINE
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import CastlistError, ModelUnavailable, Outage
 from castlist_core.findings import Finding, Severity
 from castlist_core.models.catalogue import PACKS
 from castlist_core.models.folder import ModelFolder
-from castlist_core.settings import Service
 from castlist_core.store.s3 import S3Settings
 
 
-def examine(service: Service | None) -> Iterator[Finding]:
+def examine(service: str | None) -> Iterator[Finding]:
     checks: dict[str, Callable[[], Iterator[Finding]]] = {
         "Kafka": partial(_kafka, service),
         "S3": lambda: check_store(from_environment(S3Settings)),
@@ -31,7 +31,7 @@ def examine(service: Service | None) -> Iterator[Finding]:
             yield Finding(Severity.FAULT, subject, str(error).removeprefix(f"{subject}: "))
 
 
-def _kafka(service: Service | None) -> Iterator[Finding]:
+def _kafka(service: str | None) -> Iterator[Finding]:
     with closing(KafkaBus(from_environment(KafkaSettings))) as bus:
         try:
             yield from bus.check(needs_of(service))
@@ -39,15 +39,15 @@ def _kafka(service: Service | None) -> Iterator[Finding]:
             raise Outage(f"{outage}. Check the servers, TLS and the SASL user's password") from None
 
 
-def _machine(service: Service | None) -> Iterator[Finding]:
+def _machine(service: str | None) -> Iterator[Finding]:
     settings = from_environment(ServiceSettings)
-    if service in (None, Service.GATEWAY) and not settings.token:
+    if service in (None, "gateway") and not settings.token:
         # Without `--service`, this may be the container of a service that is rightly not given it.
         severity = Severity.FAULT if service else Severity.WARNING
         yield Finding(severity, "CASTLIST_TOKEN", "is not set here, and the gateway needs it")
-    if service is None or service in WITH_MODELS:
+    if service is None or PIPELINE.row(service).loads:
         yield from _models(settings)
-    if service in (None, Service.TEXT_ALIGNER):
+    if service in (None, "text-aligner"):
         if path := shutil.which("tesseract"):
             yield Finding(Severity.OK, "Tesseract", path)
         else:

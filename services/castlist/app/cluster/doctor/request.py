@@ -7,15 +7,15 @@ from collections.abc import Iterator
 
 from castlist.app.cluster.deployment import from_environment
 from castlist.app.cluster.doctor.policy import policy_for
-from castlist.app.needs import needs_of
-from castlist_core.bus.kafka import KafkaSettings, Needs
-from castlist_core.settings import Service
+from castlist.app.cluster.repair import needs_of
+from castlist_core.bus.kafka import KafkaSettings
 from castlist_core.store.s3.settings import S3Layout
+from castlist_core.topics import Needs
 
 _CONNECTION = '--bootstrap-server "$SERVERS" --command-config admin.properties'
 
 
-def request_for(service: Service | None) -> str:
+def request_for(service: str | None) -> str:
     """It holds no secret, and no server is asked."""
     needs, kafka, s3 = needs_of(service), from_environment(KafkaSettings), from_environment(S3Layout)
     lines = [

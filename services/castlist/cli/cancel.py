@@ -1,25 +1,23 @@
-"""The command that cancels."""
+"""`castlist cancel`"""
 
 from typing import Annotated
 
 import typer
 
 from castlist.cli import options
-from castlist.cli.submitting import gateway_client
 from castlist_core.errors import Conflict
 
-commands = typer.Typer()
 
-
-@commands.command()
 def cancel(
     episode: Annotated[str | None, typer.Argument(help="The episode's id.")] = None,
     series: options.Series = None,
     every: Annotated[bool, typer.Option("--all", help="Every unfinished run of the series.")] = False,
-    gateway: options.Gateway = options.DEFAULT_GATEWAY,
+    library: options.StatedLibrary = None,
+    gateway: options.Gateway = None,
 ) -> None:
     """Stop an episode's unfinished run. Its earlier result stands."""
-    from castlist.app.options import refusing_options
+    from castlist.app.choosing import open_backend
+    from castlist.app.request import refusing_options
     from castlist.cli.terminal import printable
     from castlist.episodes.cancellation import Cancellation
 
@@ -27,8 +25,8 @@ def cancel(
         raise typer.BadParameter("give an episode, or else --series and --all")
     with refusing_options():
         asked = Cancellation(series=series, episode=episode, all=every)
-    with gateway_client(gateway, waiting=False) as client:
-        cancelled = client.cancel(asked).cancelled
+    with open_backend(library, gateway) as backend:
+        cancelled = backend.cancel(asked).cancelled
     for name in cancelled:
         typer.echo(f"Cancelled: {printable(name)}")
     if not cancelled and episode:

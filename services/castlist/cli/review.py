@@ -1,14 +1,11 @@
-"""The command that opens a result for review."""
+"""`castlist review`"""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-commands = typer.Typer()
 
-
-@commands.command()
 def review(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", readable=False, help="What `castlist name` wrote.")

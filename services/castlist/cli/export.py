@@ -1,4 +1,4 @@
-"""The command that exports a result."""
+"""`castlist export`"""
 
 import signal
 from pathlib import Path
@@ -8,10 +8,7 @@ import typer
 
 from castlist.output.exports import ExportFormat
 
-commands = typer.Typer()
 
-
-@commands.command()
 def export(
     result: Annotated[Path, typer.Argument(readable=False, help="An output folder, or a names.json.")],
     kind: Annotated[

@@ -1,4 +1,4 @@
-"""The command that measures results, and its tables."""
+"""`castlist evaluate`"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,16 +11,15 @@ if TYPE_CHECKING:
 
     from castlist.lab.evaluation.evaluate import Evaluation
 
-commands = typer.Typer()
 
 _Row = tuple[str, Iterable[float | None]]
 _MEASURES = {
     "Names": ("accuracy", "name_precision", "mean_per_character", "extras_left_unnamed"),
+    "Confidence": ("sure", "sure_errors"),
     "Tracks": ("found", "box_accuracy", "pieces_per_track", "stray_named_time"),
 }
 
 
-@commands.command()
 def evaluate(
     results: Annotated[
         list[Path], typer.Argument(metavar="RESULT...", readable=False, help="A names.json, or its folder.")

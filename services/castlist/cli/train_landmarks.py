@@ -1,4 +1,4 @@
-"""The command that trains a landmark finder."""
+"""`castlist train-landmarks`"""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,10 +8,7 @@ import typer
 from castlist.cli import options
 from castlist_core.settings import FinderKind
 
-commands = typer.Typer()
 
-
-@commands.command()
 def train_landmarks(
     sources: Annotated[
         list[Path], typer.Argument(readable=False, help="Videos, 300-W .pts files, or folders of .pts files.")

@@ -1,26 +1,22 @@
 """What `name` and `submit` do with a folder or a manifest, and with `--dry-run`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import typer
 
-from castlist.app.batch.board import LEDGER_FOLDER, Board, EpisodeState, Ledger, Status
-from castlist.app.batch.naming import LocalBatch
-from castlist.app.batch.plan import LIBRARY_FOLDER, Item, is_batch, plan_batch
+from castlist.app.backend import Backend
+from castlist.app.batch.board import Board, EpisodeState, Status
+from castlist.app.batch.ledger import LEDGER_FOLDER, Ledger
+from castlist.app.batch.plan import Item, is_batch, plan_batch
+from castlist.app.batch.runner import BatchRunner
 from castlist.app.files import make_folder
-from castlist.app.job import cores
 from castlist.app.request import Request
-from castlist.cli.statuses import FAILED, PARTIAL, REFUSED
+from castlist.cli.exits import FAILED, PARTIAL, REFUSED
 from castlist.cli.terminal import Bars, printable, progress
 from castlist_core.errors import RefusedInput
-from castlist_core.models.folder import ready_models
-from castlist_core.settings import Priority
-
-if TYPE_CHECKING:
-    from castlist.app.remote.client import GatewayClient
 
 _STATUS_FILE = "status.csv"
 _DRY_RUN_FILE = "dry-run.csv"
@@ -36,41 +32,22 @@ _EXITS = {
 """The worst comes first."""
 
 
-def name(
-    given: Request,
-    out: Path,
-    status: Path | None,
-    library: Path | None,
-    models: Path | None,
-    workers: int | None,
-) -> NoReturn:
-    file, library = status or out / _STATUS_FILE, library or out / LIBRARY_FOLDER
-    with _shown(given, file, out, library) as (board, bars):
-        make_folder(library)
-        batch = LocalBatch(board, _ledger(file), out, library, ready_models(models, given.pack))
-        batch.name(workers or cores(), bars)
-        batch.share_memory(lambda episode: bars.describe(f"Applying the series' memory to {episode}"))
-    _exit_as(board)
-
-
-def submit(
+def run(
     given: Request,
     out: Path | None,
     status: Path | None,
-    client: "GatewayClient",
-    priority: Priority,
+    backend_for: Callable[[Bars], Backend],
+    library: Path | None = None,
     *,
-    wait: bool,
+    wait: bool = True,
 ) -> NoReturn:
-    from castlist.app.batch.sending import RemoteBatch
-
     file = status or (out / _STATUS_FILE if out else _STATUS_FILE_HERE)
-    with _shown(given, file, out) as (board, bars):
-        batch = RemoteBatch(board, _ledger(file), out, client, priority)
-        batch.send(lambda episode: bars.describe(f"Sending {episode}"))
+    with _shown(given, file, out, library) as (board, bars), closing(backend_for(bars)) as backend:
+        make_folder(file.parent / LEDGER_FOLDER)
+        runner = BatchRunner(board, Ledger(file.parent / LEDGER_FOLDER), backend, out, bars.describe)
+        runner.submit()
         if wait:
-            bars.describe("Episodes")
-            batch.follow()
+            runner.finish()
     _exit_as(board)
 
 
@@ -124,11 +101,6 @@ def _line(item: Item, standing: EpisodeState) -> str:
     said = ", ".join(filter(None, (*parts, standing.cause)))
     notes = (*item.notes, *standing.notes) if standing.status is Status.READY else item.notes
     return printable(" ".join((f"{request.episode or request.video}: {said.rstrip('.')}.", *notes)))
-
-
-def _ledger(status: Path) -> Ledger:
-    make_folder(status.parent / LEDGER_FOLDER)
-    return Ledger(status.parent / LEDGER_FOLDER)
 
 
 def _exit_as(board: Board) -> NoReturn:

@@ -1,0 +1,72 @@
+"""`castlist erase`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from castlist.cli import options
+from castlist.cli.exits import PARTIAL
+from castlist_core.errors import RefusedInput
+
+if TYPE_CHECKING:
+    from castlist.episodes.erasure.request import Erasure
+
+
+def erase(
+    folder: Annotated[Path | None, typer.Argument(help="An output folder, for the episode in it.")] = None,
+    # What is erased is never read from the environment, so these are not the shared options.
+    series: Annotated[str | None, typer.Option(help="Alone, it erases the whole series.")] = None,
+    episode: Annotated[str | None, typer.Option(help="The episode's id.")] = None,
+    character: Annotated[str | None, typer.Option(help="Erase only this one, by name or id.")] = None,
+    library: options.Library = None,
+    gateway: options.Gateway = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
+) -> None:
+    """Erase an episode, a series or a character for good."""
+    from castlist.app.choosing import open_backend
+    from castlist.app.local.workspace import episode_in, store_folder
+    from castlist.cli.terminal import printable
+
+    if folder:
+        if (series, episode) != (None, None):
+            raise typer.BadParameter("a folder has its own episode", param_hint="--series, --episode")
+        folder = folder.parent if folder.is_file() else folder
+        shown, library = episode_in(folder), store_folder(folder)
+        series, episode = shown.series, None if character is not None and shown.series else shown.episode
+    asked = _erasure(series, episode, character)
+    with open_backend(library, gateway, folders=[folder] if folder else []) as backend:
+        if not yes:
+            question = f"Erase {_described(asked)}, in {backend.place}? It cannot be undone."
+            typer.confirm(printable(question), abort=True)
+        report = backend.erase(asked)
+    what = f"{', '.join(report.characters)} from " if report.characters else ""
+    typer.echo(
+        f"Erased {what}{len(report.episodes) - len(report.pending)} of {len(report.episodes)} episodes."
+    )
+    for name in report.pending:
+        typer.echo(f"Waiting for the namer: {printable(name)}")
+    if report.pending:
+        typer.echo("Repeat the command to see whether it has finished.")
+    for key in report.inputs:
+        typer.echo(f"Still in the store, and yours to delete: {printable(key)}")
+    raise typer.Exit(PARTIAL if report.pending else 0)
+
+
+def _erasure(series: str | None, episode: str | None, character: str | None) -> "Erasure":
+    """An empty option is refused, never taken as absent: it is most likely a shell's unset variable."""
+    from castlist.app.request import refusing_options
+    from castlist.episodes.erasure.request import Erasure, Scope
+
+    if series is None and episode is None:
+        raise RefusedInput("erase", "give an output folder, --series or --episode")
+    if None not in (series, episode, character):
+        raise RefusedInput("--episode", "leave it out: a character is erased from a whole series")
+    scope = Scope.CHARACTER if character is not None else Scope.SERIES if episode is None else Scope.EPISODE
+    with refusing_options():
+        return Erasure(scope=scope, series=series, episode=episode, character=character)
+
+
+def _described(asked: "Erasure") -> str:
+    parts = {"character": asked.character, "episode": asked.episode, "series": asked.series}
+    return " of ".join(f"the {kind} {name!r}" for kind, name in parts.items() if name)
