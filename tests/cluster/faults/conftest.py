@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from kafka import KafkaAdminClient
 
+from castlist.pipeline import PIPELINE
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.store.s3 import S3Settings, S3Store
 from deploy.native.servers import Kafka
@@ -56,7 +57,7 @@ def lasting_cluster(environment, kafka_settings, tmp_path_factory):
         closing(KafkaBus(kafka_settings)) as bus,
         Services(environment, tmp_path_factory.mktemp("logs")) as services,
     ):
-        bus.prepare()
+        bus.prepare(PIPELINE.needs())
         store.prepare()
         cluster = Cluster(services, environment, bus, store, traps)
         cluster.reset()
