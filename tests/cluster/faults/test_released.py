@@ -13,7 +13,9 @@ ARCHIVE = Path(__file__).parents[2] / "released" / "0.2.0.zip"
 
 def test_its_episodes_are_reviewed_corrected_renamed_exported_and_erased(cluster, environment):
     with zipfile.ZipFile(ARCHIVE) as archive:
-        for name in (name for name in archive.namelist() if name.startswith("library/")):
+        for name in (
+            name for name in archive.namelist() if name.startswith("library/") and "/orbit-" in name
+        ):
             cluster.store.put(name.removeprefix("library/"), archive.read(name))
     first, second = ({"series": "Orbit", "episode": episode} for episode in "12")
     gateway = cluster.running("gateway")[0].url
