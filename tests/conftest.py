@@ -6,6 +6,7 @@ import pytest
 from castlist.cli.main import main
 from castlist.demo.episode import write_sample
 from castlist_core.store.folder import FolderStore
+from tests.sample import SampleWithTruth
 
 pytest.register_assert_rewrite("tests.contract")
 
@@ -31,7 +32,7 @@ def models():
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
     """The demo's generated episode, with its truth."""
-    return write_sample(tmp_path_factory.mktemp("sample") / "not yet made")
+    return SampleWithTruth(**vars(write_sample(tmp_path_factory.mktemp("sample") / "not yet made")))
 
 
 @pytest.fixture

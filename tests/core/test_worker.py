@@ -40,11 +40,17 @@ def working(bus, store, silence_seconds=30, priority=Priority.NORMAL, **retries)
         thread.join()
 
 
+def drained(bus, topics):
+    """Wait until every message of these topics has been acknowledged."""
+    with bus._changed:
+        return bus._changed.wait_for(lambda: not bus._held and not bus._next(topics), 60)
+
+
 def outputs(store, *messages, bus=None, **retries):
     bus = bus or LocalBus()
     bus.publish(messages)
     with working(bus, store, **retries):
-        assert bus.drained(["segments"], 60)
+        assert drained(bus, ["segments"])
     assert store.keys("attempts/") == []
     everything, events = bus.subscribe("test", PIPELINE.needs().topics), []
     while message := everything.take(0):
@@ -99,7 +105,7 @@ def test_backfill_keeps_to_its_topics_in_a_child_that_gives_way_and_ends_when_id
     monkeypatch.setattr(child, "give_way", lowered.append)  # or it would wait for all other tests to end
     bus.publish([segment_cut("report"), segment_cut("report", Priority.BACKFILL)])
     with working(bus, store, priority=Priority.BACKFILL, idle_seconds=0):
-        assert bus.drained(["segments-backfill"], 60)
+        assert drained(bus, ["segments-backfill"])
         assert lowered == [int(store.get("process"))]
         with pytest.raises(ProcessLookupError):
             for _ in range(1200):

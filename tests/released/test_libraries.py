@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from castlist import open_episode
-from castlist.app.batch.ledger import Applied, Done, Ledger
+from castlist.app.batch.runner import Applied, Done, Ledger
 from castlist.app.local.review import reviewing
 from castlist.app.local.workspace import Workspace
 from castlist.episodes.memory import Shares

@@ -87,6 +87,5 @@ class Backend(ABC):
         """A reference photograph becomes an episode of its series, and this gives its id."""
         check_readable(photograph)
         episode = f"photo-{default_episode(photograph)}"
-        return self.finish(
-            Request(photograph, series=series, episode=episode, portrait_of=name, pack=pack)
-        ).episode
+        self.finish(Request(photograph, series=series, episode=episode, portrait_of=name, pack=pack))
+        return episode

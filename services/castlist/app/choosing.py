@@ -43,7 +43,7 @@ def open_backend(
         token = os.environ.get("CASTLIST_TOKEN", "")
         is_direct = not (gateway and token) and all(map(os.environ.get, _SERVERS))
         if is_direct:
-            from castlist.app.cluster.own_gateway import own_gateway
+            from castlist.app.cluster.api_server import own_gateway
 
             gateway, token = stack.enter_context(own_gateway())
         outage_seconds = _WAITING_OUTAGE_SECONDS if waiting else _OUTAGE_SECONDS

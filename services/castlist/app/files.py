@@ -4,8 +4,10 @@ import os
 import tempfile
 from pathlib import Path
 
+from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.files import replacing
+from castlist_core.settings import MAX_TEXT_BYTES
 
 RESULT_FILE = "names.json"
 REPORT_FILE = "report.html"
@@ -60,3 +62,8 @@ def remove_results(out: Path) -> None:
             (out / name).unlink(missing_ok=True)
     except OSError as error:
         raise RefusedInput(str(out), f"its results cannot be deleted ({error.strerror})") from error
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> TextFile:
+    """A byte past the limit is read, which is enough for a reader to refuse the file."""
+    return TextFile(str(path), read_start(path, limit + 1))

@@ -11,8 +11,7 @@ from pydantic import TypeAdapter
 from castlist.app.exporting import export_file, format_of, read_result
 from castlist.app.local.backend import LocalBackend, name_locally
 from castlist.app.local.workspace import Workspace
-from castlist.app.options import EpisodeOptions
-from castlist.app.request import Request, refusing_options
+from castlist.app.request import EpisodeOptions, Request, refusing_options
 from castlist.episodes.corrections.request import Edit
 from castlist.output.exports import ExportFormat
 from castlist_core.errors import RefusedInput
@@ -48,12 +47,10 @@ class NamedEpisode:
         correction: str | None = None,
     ) -> Result:
         """As on the review page. Raises Conflict if someone has corrected the same thing since `result`."""
-        fields = {"character": character, "name": name, "into": into, "correction": correction}
+        asked = {"action": action, "tracks": tracks, "groups": groups, "correction": correction}
         seen = self.result.model_dump(include={"series", "episode", "revision"})
         with refusing_options(prefix=""):
-            edit = Edit.model_validate(
-                {"action": action, "tracks": tracks, "groups": groups, **fields, **seen}
-            )
+            edit = Edit(**seen, **asked, character=character, name=name, into=into)
         workspace = Workspace.open(self.out)
         self.result = LocalBackend(workspace.store.root, folders=[workspace.out]).correct(edit)
         return self.result

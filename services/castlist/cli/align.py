@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from castlist.app.align import align_files
+from castlist.app.request import EpisodeOptions
 from castlist.cli import options
 
 
@@ -22,10 +24,8 @@ def align(
     ] = None,
     models: options.Models = None,
 ) -> None:
-    """Say who speaks when, without looking at a picture."""
-    from castlist.app.align import AlignJob, align_files
-
-    text = align_files(AlignJob(out, subtitles, script, cast, video, language, fps, models))
+    chosen = EpisodeOptions(subtitles=subtitles, script=script, cast=cast, language=language, fps=fps)
+    text = align_files(chosen, video, models, out)
     for note in text.notes:
         typer.echo(note)
     typer.echo(f"{len(text.turns)} turns, {text.alignment.matched:.0%} of words with a speaker: {out}")

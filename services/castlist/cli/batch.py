@@ -9,9 +9,8 @@ import typer
 
 from castlist.app.backend import Backend
 from castlist.app.batch.board import Board, EpisodeState, Status
-from castlist.app.batch.ledger import LEDGER_FOLDER, Ledger
 from castlist.app.batch.plan import Item, is_batch, plan_batch
-from castlist.app.batch.runner import BatchRunner
+from castlist.app.batch.runner import LEDGER_FOLDER, BatchRunner, Ledger
 from castlist.app.files import make_folder
 from castlist.app.request import Request
 from castlist.cli.exits import FAILED, PARTIAL, REFUSED

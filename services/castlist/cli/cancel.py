@@ -4,7 +4,11 @@ from typing import Annotated
 
 import typer
 
+from castlist.app.choosing import open_backend
+from castlist.app.request import refusing_options
 from castlist.cli import options
+from castlist.cli.terminal import printable
+from castlist.episodes.cancellation import Cancellation
 from castlist_core.errors import Conflict
 
 
@@ -15,12 +19,6 @@ def cancel(
     library: options.StatedLibrary = None,
     gateway: options.Gateway = None,
 ) -> None:
-    """Stop an episode's unfinished run. Its earlier result stands."""
-    from castlist.app.choosing import open_backend
-    from castlist.app.request import refusing_options
-    from castlist.cli.terminal import printable
-    from castlist.episodes.cancellation import Cancellation
-
     if every == (episode is not None) or (every and series is None):
         raise typer.BadParameter("give an episode, or else --series and --all")
     with refusing_options():

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from castlist.cli import options
 from castlist.cli.exits import exit_as
+from castlist.cli.terminal import progress, show_result
+from castlist.demo.episode import name_sample
 
 
 def demo(
@@ -12,10 +14,6 @@ def demo(
     models: options.Models = None,
     workers: options.Workers = None,
 ) -> None:
-    """Generate a short sample episode, and name it."""
-    from castlist.cli.terminal import progress, show_result
-    from castlist.demo.run import name_sample
-
     with progress() as observer:
         result = name_sample(out, pack, models, workers, observer)
     show_result(result, out)

@@ -1,10 +1,15 @@
 """`castlist doctor`"""
 
+from collections import Counter
 from typing import Annotated
 
 import typer
 
+from castlist.app.cluster.doctor.examination import examine
+from castlist.app.cluster.doctor.request import request_for
 from castlist.cli.exits import FAILED
+from castlist.pipeline import PIPELINE
+from castlist_core.findings import Severity
 
 
 def doctor(
@@ -13,22 +18,16 @@ def doctor(
         bool, typer.Option("--request", help="Instead, print the topics, ACLs and S3 policy for an admin.")
     ] = False,
 ) -> None:
-    """Name each missing topic, permission or model. Exits with 1 if there is any."""
-    from castlist.app.cluster.doctor.examination import examine
-    from castlist.app.cluster.doctor.request import request_for
-    from castlist.pipeline import PIPELINE
-    from castlist_core.findings import Severity
-
     if service:
         PIPELINE.row(service)  # so that a slip is refused, and is no finding
     if request:
         typer.echo(request_for(service))
         return
-    severitys = []
+    counts: Counter[Severity] = Counter()
     for finding in examine(service):
         typer.echo(f"{finding.severity:8} {finding}")
-        severitys.append(finding.severity)
-    typer.echo(f"\nFaults: {severitys.count(Severity.FAULT)}. Warnings: {severitys.count(Severity.WARNING)}.")
-    if Severity.FAULT in severitys:
+        counts[finding.severity] += 1
+    typer.echo(f"\nFaults: {counts[Severity.FAULT]}. Warnings: {counts[Severity.WARNING]}.")
+    if counts[Severity.FAULT]:
         typer.echo("With --request, this command prints the topics, ACLs and S3 policy to ask an admin for.")
         raise typer.Exit(FAILED)

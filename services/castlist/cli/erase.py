@@ -1,16 +1,18 @@
 """`castlist erase`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from castlist.app.choosing import open_backend
+from castlist.app.local.workspace import episode_in, store_folder
+from castlist.app.request import refusing_options
 from castlist.cli import options
 from castlist.cli.exits import PARTIAL
+from castlist.cli.terminal import printable
+from castlist.episodes.erasure.request import Erasure, Scope
 from castlist_core.errors import RefusedInput
-
-if TYPE_CHECKING:
-    from castlist.episodes.erasure.request import Erasure
 
 
 def erase(
@@ -23,11 +25,6 @@ def erase(
     gateway: options.Gateway = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
 ) -> None:
-    """Erase an episode, a series or a character for good."""
-    from castlist.app.choosing import open_backend
-    from castlist.app.local.workspace import episode_in, store_folder
-    from castlist.cli.terminal import printable
-
     if folder:
         if (series, episode) != (None, None):
             raise typer.BadParameter("a folder has its own episode", param_hint="--series, --episode")
@@ -41,9 +38,8 @@ def erase(
             typer.confirm(printable(question), abort=True)
         report = backend.erase(asked)
     what = f"{', '.join(report.characters)} from " if report.characters else ""
-    typer.echo(
-        f"Erased {what}{len(report.episodes) - len(report.pending)} of {len(report.episodes)} episodes."
-    )
+    total = len(report.episodes)
+    typer.echo(f"Erased {what}{total - len(report.pending)} of {total} episodes.")
     for name in report.pending:
         typer.echo(f"Waiting for the namer: {printable(name)}")
     if report.pending:
@@ -53,11 +49,8 @@ def erase(
     raise typer.Exit(PARTIAL if report.pending else 0)
 
 
-def _erasure(series: str | None, episode: str | None, character: str | None) -> "Erasure":
+def _erasure(series: str | None, episode: str | None, character: str | None) -> Erasure:
     """An empty option is refused, never taken as absent: it is most likely a shell's unset variable."""
-    from castlist.app.request import refusing_options
-    from castlist.episodes.erasure.request import Erasure, Scope
-
     if series is None and episode is None:
         raise RefusedInput("erase", "give an output folder, --series or --episode")
     if None not in (series, episode, character):
@@ -67,6 +60,6 @@ def _erasure(series: str | None, episode: str | None, character: str | None) -> 
         return Erasure(scope=scope, series=series, episode=episode, character=character)
 
 
-def _described(asked: "Erasure") -> str:
+def _described(asked: Erasure) -> str:
     parts = {"character": asked.character, "episode": asked.episode, "series": asked.series}
     return " of ".join(f"the {kind} {name!r}" for kind, name in parts.items() if name)

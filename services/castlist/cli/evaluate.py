@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
 
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from castlist.lab.evaluation.evaluate import Evaluation
-
+from castlist.app.files import make_folder
+from castlist.cli.terminal import printable
+from castlist.lab.evaluation import evaluate as evaluating
+from castlist.lab.evaluation.evaluate import Evaluation
 
 _Row = tuple[str, Iterable[float | None]]
 _MEASURES = {
@@ -28,10 +31,6 @@ def evaluate(
     out: Annotated[Path | None, typer.Option(help="A folder for the figures and the plots.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")] = False,
 ) -> None:
-    """Measure results against the truth, and plot their precision against recall."""
-    from castlist.app.files import make_folder
-    from castlist.lab.evaluation import evaluate as evaluating
-
     if out:
         make_folder(out)
     evaluations = evaluating.evaluate(results, truth)
@@ -42,11 +41,7 @@ def evaluate(
         _show(evaluations, written)
 
 
-def _show(evaluations: Sequence["Evaluation"], written: Sequence[Path]) -> None:
-    from rich.console import Console
-
-    from castlist.cli.terminal import printable
-
+def _show(evaluations: Sequence[Evaluation], written: Sequence[Path]) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"True tracks: {evaluations[0].score.measures.tracks}")
     for table in _tables(evaluations):
@@ -59,7 +54,7 @@ def _show(evaluations: Sequence["Evaluation"], written: Sequence[Path]) -> None:
         console.print(printable(f"Wrote {path}"), soft_wrap=True)
 
 
-def _tables(evaluations: Sequence["Evaluation"]) -> Iterator["Table"]:
+def _tables(evaluations: Sequence[Evaluation]) -> Iterator[Table]:
     scores = [score for each in evaluations for score in each.scores]
     for subject, fields in _MEASURES.items():
         rows = ((score.label, [getattr(score.measures, field) for field in fields]) for score in scores)
@@ -84,13 +79,7 @@ def _tables(evaluations: Sequence["Evaluation"]) -> Iterator["Table"]:
             )
 
 
-def _table(subject: str, headings: Iterable[str], rows: Iterable[_Row]) -> "Table":
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    from castlist.cli.terminal import printable
-
+def _table(subject: str, headings: Iterable[str], rows: Iterable[_Row]) -> Table:
     figures = (Column(heading, justify="right") for heading in headings)
     table = Table(Column(subject, overflow="fold"), *figures, box=box.SIMPLE_HEAD, collapse_padding=True)
     for label, values in rows:

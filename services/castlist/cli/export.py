@@ -5,8 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
+from castlist.app.exporting import export_file, format_of, read_result
 from castlist.output.exports import ExportFormat
+from castlist.output.exports.text import export as export_text
 
 
 def export(
@@ -22,10 +26,6 @@ def export(
         Path | None, typer.Option(readable=False, help="For an MP4, if the video is not where it was named.")
     ] = None,
 ) -> None:
-    """Write a result as a table, subtitles, markers for an editing tool, or a video with the names on."""
-    from castlist.app.exporting import export_file, format_of, read_result
-    from castlist.output.exports.text import export as export_text
-
     if out is None:
         if kind is None:
             raise typer.BadParameter("give --format, or --out with a format's suffix")
@@ -33,9 +33,6 @@ def export(
             raise typer.BadParameter("an MP4 needs --out")
         typer.echo(export_text(read_result(result), kind), nl=False)
     elif (kind := kind or format_of(out)) is ExportFormat.MP4:
-        from rich.console import Console
-        from rich.progress import Progress
-
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the draft is deleted
         console = Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -2,20 +2,21 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from castlist.cli import options
+from castlist.app.batch.plan import LIBRARY_FOLDER, is_batch
+from castlist.app.local.backend import LocalBackend, name_locally
+from castlist.app.request import Request
+from castlist.cli import batch, options
 from castlist.cli.exits import exit_as
-
-if TYPE_CHECKING:
-    from castlist.app.request import Request
+from castlist.cli.terminal import progress, show_result
 
 
 @options.with_request
 def name(
-    request: "Request",
+    request: Request,
     out: Annotated[Path | None, typer.Option(help="The folder for the results. Required.")] = None,
     library: options.Library = None,
     models: options.Models = None,
@@ -23,12 +24,6 @@ def name(
     status: options.StatusFile = None,
     dry_run: options.DryRun = False,
 ) -> None:
-    """Name the faces in a video or a batch, and write names.json and report.html. It resumes."""
-    from castlist.app.batch.plan import LIBRARY_FOLDER, is_batch
-    from castlist.app.local.backend import LocalBackend, name_locally
-    from castlist.cli import batch
-    from castlist.cli.terminal import progress, show_result
-
     if dry_run:
         batch.check(request, out, status, models)
     if out is None:

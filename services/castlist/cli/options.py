@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
-from castlist.app.options import EpisodeOptions
+from castlist.app.request import EpisodeOptions, Request, video_at
 from castlist_core.settings import Pack
 
 
@@ -36,8 +36,6 @@ def with_request(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def called(video: str, **given: Any) -> None:
-        from castlist.app.request import Request, video_at
-
         chosen = {own.name: given.pop(own.name) for own in shared}
         chosen["meta"] = _parse_meta(chosen["meta"] or [])
         command(Request(video_at(video), **chosen), **given)

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from castlist.app.choosing import open_backend
 from castlist.cli import options
+from castlist.cli.terminal import printable
 
 
 def remember(
@@ -17,10 +19,6 @@ def remember(
     models: options.Models = None,
     gateway: options.Gateway = None,
 ) -> None:
-    """Add reference photographs to a series' memory."""
-    from castlist.app.choosing import open_backend
-    from castlist.cli.terminal import printable
-
     with open_backend(library, gateway, waiting=True, models=models, pack=pack) as backend:
         for photograph in photographs:
             episode = backend.remember(name, photograph, series, pack)

@@ -1,9 +1,15 @@
 """`castlist review`"""
 
+import signal
+import threading
+import webbrowser
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from castlist.app.local.review import reviewing
+from castlist.app.local.workspace import Workspace
 
 
 def review(
@@ -19,14 +25,6 @@ def review(
     ] = 0,
     opens: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
 ) -> None:
-    """Check and correct a result in the browser. names.json and report.html follow each correction."""
-    import signal
-    import threading
-    import webbrowser
-
-    from castlist.app.local.review import reviewing
-    from castlist.app.local.workspace import Workspace
-
     stopped = threading.Event()
     with reviewing(Workspace.open(folder, video), port) as address:
         for number in (signal.SIGINT, signal.SIGTERM):

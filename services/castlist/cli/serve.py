@@ -4,14 +4,13 @@ from typing import Annotated
 
 import typer
 
+from castlist.app.cluster import serve as serving
+from castlist.app.cluster.deployment import deployment, from_environment
+from castlist.app.cluster.settings import ServiceSettings
+from castlist.pipeline import PIPELINE
+
 
 def serve(service: Annotated[str, typer.Argument(help="Its name, such as gateway or face-tracker.")]) -> None:
-    """Run one service on Kafka and S3, as the CASTLIST_* variables describe them."""
-    from castlist.app.cluster import serve as serving
-    from castlist.app.cluster.deployment import deployment, from_environment
-    from castlist.app.cluster.settings import ServiceSettings
-    from castlist.pipeline import PIPELINE
-
     PIPELINE.row(service)  # so that a slip is named before a missing variable is
     settings = from_environment(ServiceSettings)
     with deployment() as (bus, store):

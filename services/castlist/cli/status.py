@@ -4,8 +4,12 @@ from typing import Annotated
 
 import typer
 
+from castlist.app.choosing import open_backend
+from castlist.app.request import refusing_options
 from castlist.cli import options
 from castlist.cli.exits import exit_as
+from castlist.cli.terminal import show_status
+from castlist.protocol.queries import RunQuery
 
 
 def status(
@@ -14,12 +18,6 @@ def status(
     library: options.StatedLibrary = None,
     gateway: options.Gateway = None,
 ) -> None:
-    """Show how an episode's newest run is doing."""
-    from castlist.app.choosing import open_backend
-    from castlist.app.request import refusing_options
-    from castlist.cli.terminal import show_status
-    from castlist.protocol.queries import RunQuery
-
     with refusing_options():
         run = RunQuery(series=series, episode=episode)
     with open_backend(library, gateway) as backend:

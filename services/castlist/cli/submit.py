@@ -2,22 +2,26 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.live import Live
 
-from castlist.cli import options
+from castlist.app.batch.plan import is_batch
+from castlist.app.choosing import open_backend
+from castlist.app.files import make_folder
+from castlist.app.request import Request
+from castlist.cli import batch, options
 from castlist.cli.exits import exit_as
+from castlist.cli.terminal import show_result, show_status, stages_of
+from castlist.episodes.status import RunStatus
 from castlist_core.settings import Priority
-
-if TYPE_CHECKING:
-    from castlist.app.request import Request
-    from castlist.episodes.status import RunStatus
 
 
 @options.with_request
 def submit(
-    request: "Request",
+    request: Request,
     priority: Annotated[
         Priority | None, typer.Option(help="Default: normal for one episode, and backfill for a batch.")
     ] = None,
@@ -28,18 +32,7 @@ def submit(
     models: options.Models = None,
     gateway: options.Gateway = None,
 ) -> None:
-    """Send an episode or a batch to the services. Repeating it uploads nothing and repeats no work.
-
-    A video may be given as s3://BUCKET/KEY, if the services are allowed to read that bucket.
-    """
-    from rich.console import Console
-
-    from castlist.app.batch.plan import is_batch
-    from castlist.app.choosing import open_backend
-    from castlist.app.files import make_folder
-    from castlist.cli import batch
-    from castlist.cli.terminal import show_result, show_status
-
+    """A video may be given as s3://BUCKET/KEY, if the services are allowed to read that bucket."""
     if dry_run:
         batch.check(request, out, status, models)
     wait = wait or out is not None
@@ -65,13 +58,8 @@ def submit(
     exit_as(ended.state)
 
 
-def _watched(statuses: Iterable["RunStatus"]) -> "RunStatus":
+def _watched(statuses: Iterable[RunStatus]) -> RunStatus:
     """Show each status in place of the one before, and give the last."""
-    from rich.console import Console
-    from rich.live import Live
-
-    from castlist.cli.terminal import stages_of
-
     with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
         for newest in statuses:
             live.update(stages_of(newest), refresh=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from castlist.cli import options
+from castlist.lab.training import run
 from castlist_core.settings import FinderKind
 
 
@@ -18,9 +19,6 @@ def train_landmarks(
     pack: options.ModelPack = None,
     models: options.Models = None,
 ) -> None:
-    """Train one of the papers' landmark finders."""
-    from castlist.lab.training import run
-
     accuracy = run.train_landmarks(run.TrainingJob(sources, finder, out, pack, models), typer.echo)
     if accuracy:
         typer.echo(f"Of {accuracy.faces} faces held out, it rejects {accuracy.rejected}.")

@@ -1,4 +1,4 @@
-"""Write the sample episode to a folder, and say what a perfect result would find in it."""
+"""Write the sample episode to a folder, and name it like any other."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,24 +6,22 @@ from pathlib import Path
 import av
 import numpy as np
 
+from castlist.app.files import make_folder
+from castlist.app.local.backend import name_locally
+from castlist.app.request import Request
 from castlist.demo.camera import FRAME_RATE, HEIGHT, WIDTH, film
 from castlist.demo.portraits import fetch_photographs
 from castlist.demo.puppet import Puppet
-from castlist.demo.story import DURATION, LINES, MARLOW, SHOTS, VEGA, Placement, Shot
+from castlist.demo.story import DURATION, LINES, MARLOW, SHOTS, VEGA
 from castlist.demo.texts import script_of, subtitles_of
 from castlist.demo.voice import SAMPLE_RATE, sound_track
+from castlist_core.results.result import Result
+from castlist_core.settings import Pack
+from castlist_core.worker.loop import Observer
 
-
-@dataclass(frozen=True)
-class TrueAppearance:
-    """One character's face in one shot. Times are in seconds."""
-
-    name: str
-    start: float
-    end: float
-    centre: tuple[float, float]
-    """Of the face, as fractions of the picture's width and height. The face strays by under 0.03."""
-    speaking: tuple[tuple[float, float], ...]
+_NOTE = (
+    "This episode is generated: animated public-domain portraits, invented characters and synthetic voices."
+)
 
 
 @dataclass(frozen=True)
@@ -31,9 +29,6 @@ class Sample:
     video: Path
     subtitles: Path
     script: Path
-    cuts: tuple[float, ...]
-    """The start, in seconds, of every shot but the first."""
-    appearances: tuple[TrueAppearance, ...]
 
 
 def write_sample(folder: Path) -> Sample:
@@ -41,25 +36,12 @@ def write_sample(folder: Path) -> Sample:
 
     The first call downloads the two portraits, and raises `ModelUnavailable` if it cannot.
     """
-    sample = Sample(
-        video=folder / "sample.mp4",
-        subtitles=folder / "sample.srt",
-        script=folder / "sample.txt",
-        cuts=tuple(shot.start for shot in SHOTS[1:]),
-        appearances=tuple(_appearance(shot, placement) for shot in SHOTS for placement in shot.placements),
-    )
+    sample = Sample(folder / "sample.mp4", folder / "sample.srt", folder / "sample.txt")
     folder.mkdir(parents=True, exist_ok=True)
     _write_video(sample.video)
     sample.subtitles.write_text(subtitles_of(SHOTS), encoding="utf-8")
     sample.script.write_text(script_of(SHOTS), encoding="utf-8")
     return sample
-
-
-def _appearance(shot: Shot, placement: Placement) -> TrueAppearance:
-    speaking = tuple((line.start, line.end) for line in shot.cue if line.speaker is placement.character)
-    return TrueAppearance(
-        placement.character.name, shot.start, shot.end, (placement.x, placement.y), speaking
-    )
 
 
 def _write_video(path: Path) -> None:
@@ -86,3 +68,19 @@ def _write_video(path: Path) -> None:
                 frame = av.VideoFrame.from_ndarray(np.asarray(picture, np.uint8), format="rgb24")
                 container.mux(video.encode(frame))
         container.mux(video.encode(None))
+
+
+def name_sample(
+    out: Path, pack: Pack | None, models: Path | None, workers: int | None, observer: Observer
+) -> Result:
+    make_folder(out / "sample")
+    sample = write_sample(out / "sample")
+    request = Request(
+        sample.video,
+        subtitles=sample.subtitles,
+        script=sample.script,
+        episode="Generated sample",
+        pack=pack,
+        notes=(_NOTE,),
+    )
+    return name_locally(request, out, models=models, workers=workers, observer=observer)

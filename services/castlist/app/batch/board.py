@@ -15,18 +15,8 @@ from castlist_core.results.clock import clock
 from castlist_core.results.result import Result
 
 _FIGURES = ("revision", "matched", "characters", "tracks", "named_tracks")
-_HEADINGS = (
-    "series",
-    "episode",
-    "status",
-    "cause",
-    *_FIGURES,
-    "video",
-    "subtitles",
-    "script",
-    "out",
-    "notes",
-)
+_PLACES = ("video", "subtitles", "script", "out")
+_HEADINGS = ("series", "episode", "status", "cause", *_FIGURES, *_PLACES, "notes")
 
 
 class Status(StrEnum):
@@ -65,12 +55,10 @@ class EpisodeState(Record):
 
     @classmethod
     def of_error(cls, error: CastlistError) -> Self:
-        if not isinstance(error, RefusedInput):
-            return cls(status=Status.FAILED, cause=str(error))
-        return (
-            cls(status=Status.ERASED)
-            if isinstance(error, Erased)
-            else cls(status=Status.REFUSED, cause=str(error))
+        if isinstance(error, Erased):
+            return cls(status=Status.ERASED)
+        return cls(
+            status=Status.REFUSED if isinstance(error, RefusedInput) else Status.FAILED, cause=str(error)
         )
 
     @classmethod
@@ -116,6 +104,9 @@ class Board:
     def counts(self) -> Counter[Status]:
         return Counter(standing.status for standing in self.standings)
 
+    def has_result(self, at: int) -> bool:
+        return self.standings[at].status.has_result
+
     def update(self, standings: Mapping[int, EpisodeState]) -> None:
         news = [at for at, standing in standings.items() if standing.gist != self.standings[at].gist]
         for at, standing in standings.items():
@@ -129,7 +120,7 @@ class Board:
 
     def _line(self, at: int) -> str:
         item, standing = self.items[at], self.standings[at]
-        out = self._out / item.folder if self._out and standing.status.has_result else None
+        out = self._out / item.folder if self._out and self.has_result(at) else None
         cells = {**vars(item.request), **dict(standing), "out": out}
         cells["notes"] = " ".join((*item.notes, *standing.notes))
         return csv_line([cells[heading] for heading in _HEADINGS])

@@ -4,22 +4,18 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from castlist.app.align import episode_text, speech_model
 from castlist.app.batch.board import Board, EpisodeState, Status
 from castlist.app.batch.misfiling import Phrases, better_fits, phrases_of
-from castlist.app.files import read_start
 from castlist.app.request import InBucket, Request
 from castlist.shot_detector.listening import listen
 from castlist.text_aligner.episode_text import EpisodeText
 from castlist.text_aligner.scripts.reader import read_script
 from castlist.text_aligner.settings import TextSettings
-from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import FrameRateNeeded, RefusedInput
 from castlist_core.media.source import frame_rate_of, open_source, picture_stream
-from castlist_core.models.catalogue import SILERO
-from castlist_core.models.folder import ModelFolder
 from castlist_core.records.captions import Captions
 from castlist_core.records.text import AlignedText
-from castlist_core.settings import MAX_TEXT_BYTES
 
 _NOT_OPENED = "The video is in a bucket, so nothing that depends on it was checked."
 
@@ -62,7 +58,7 @@ class Check:
 
     def standing(self) -> EpisodeState:
         request = self._request
-        self._text = EpisodeText(*map(_read, (request.subtitles, request.script, request.cast)))
+        self._text = episode_text(request)
         if isinstance(request.video, InBucket):
             with suppress(FrameRateNeeded):
                 self._aligned = self._text.from_files(request.fps)
@@ -93,16 +89,11 @@ class Check:
             frame_rate = frame_rate_of(picture_stream(container, str(video)))
             self._frame_rate = self._frame_rate or frame_rate
             if not self._request.subtitles and container.streams.subtitles:
-                models = ModelFolder.at(self._models)
-                if self._models is None:
-                    models.fetch([SILERO])
-                _, self._captions = listen(container, str(video), models, self._request.language)
+                _, self._captions = listen(
+                    container, str(video), speech_model(self._models), self._request.language
+                )
 
     def _align(self, text: EpisodeText) -> AlignedText:
         return text.from_files(self._frame_rate) or text.from_video(
             self._captions, self._request.language, str(self._request.video)
         )
-
-
-def _read(path: Path | None) -> TextFile | None:
-    return TextFile(str(path), read_start(path, MAX_TEXT_BYTES + 1)) if path else None

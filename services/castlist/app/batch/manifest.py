@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path, PurePath
@@ -10,14 +12,13 @@ from typing import Any
 
 from castlist.app.batch.entries import Entry, Listing
 from castlist.app.batch.file_names import EPISODE_WORDS, ROLE_WORDS, SEASON_WORDS, FileKind, Number, number_of
-from castlist.app.batch.places import Places
-from castlist.app.files import read_start
-from castlist.app.request import InBucket, Request
+from castlist.app.files import name_of, read_text
+from castlist.app.request import InBucket, Request, video_at
 from castlist.text_aligner.tables import Row, Table, heading_key, read_tables
-from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.languages import language_code
-from castlist_core.settings import MAX_TEXT_BYTES
+
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")  # what a spreadsheet corrects as one types
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
@@ -35,9 +36,50 @@ _ANY_FILE = r"file(?:name|path)?|path"
 _NUMBER = r"\d{1,4}(?:[.,]\d{1,20})?(?:e\+0?\d)?|\d{1,6}/[1-9]\d{0,4}"
 
 
+class Places:
+    """Finds the file that a cell means, though it was typed on another system."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._listings: dict[Path, dict[str, list[Path]]] = {}
+
+    def of(self, cell: str) -> Path | InBucket:
+        """As it is written if that exists. Else as Windows or macOS would read it, if only one file fits."""
+        written = cell.strip('"')  # Windows' `Copy as path` adds these
+        if isinstance(place := video_at(written), InBucket):
+            return place
+        if written.startswith("~/"):
+            place = place.expanduser()
+        if _exists(self._home / place):
+            return self._home / place
+        found = self._home
+        for name in Path(str(place).replace("\\", "/")).parts:
+            alike = [] if _exists(found / name) else self._listing(found).get(_loose(name), [])
+            found = alike[0] if len(alike) == 1 else found / name
+        return found
+
+    def _listing(self, folder: Path) -> dict[str, list[Path]]:
+        if folder not in self._listings:
+            self._listings[folder] = defaultdict(list)
+            with suppress(OSError, ValueError):
+                for path in folder.iterdir():
+                    self._listings[folder][_loose(name_of(path))].append(path)
+        return self._listings[folder]
+
+
+def _loose(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().translate(_STRAIGHT)
+
+
+def _exists(path: Path) -> bool:
+    with suppress(OSError):  # the name is too long, as the episode's cause will say
+        return path.exists()
+    return False
+
+
 def list_manifest(path: Path, defaults: Request) -> Listing:
     """A fault in a row costs that episode. Only one in the file as a whole raises RefusedInput."""
-    file = TextFile(str(path), read_start(path, MAX_TEXT_BYTES + 1))
+    file = read_text(path)
     file.check_size()
     tables = read_tables(file, _is_header, is_free_text=lambda _: False)
     if not tables:

@@ -1,4 +1,4 @@
-"""Naming a batch, on either backend."""
+"""Naming a batch on either backend, with a ledger of what the next command need not do again."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -7,18 +7,55 @@ from pathlib import Path
 
 from castlist.app.backend import Backend
 from castlist.app.batch.board import Board, EpisodeState, Status
-from castlist.app.batch.ledger import Applied, Done, Ledger
+from castlist.app.batch.plan import Item
 from castlist.app.files import REPORT_FILE, RESULT_FILE, remove_results
 from castlist.app.request import InBucket
 from castlist.episodes.renaming import Renaming
 from castlist.episodes.status import RunStatus, State
+from castlist.protocol.bodies import Accepted
 from castlist.protocol.queries import RunQuery
 from castlist_core.errors import Erased, RefusedInput, RunFailed, TokenRefused
 from castlist_core.keys import slug
+from castlist_core.records.base import Stored
 from castlist_core.settings import Method
+from castlist_core.store.folder import FolderStore
+
+LEDGER_FOLDER = ".castlist-batch"
 
 _LOOKS_PER_POLL = 8  # a status costs a dozen listings, so 230 are not asked for each second
 _LOOKS_PER_SUBMISSION = 2  # more than one, so that saving keeps up with sending
+
+
+class Done(Stored):
+    signature: str
+    standing: EpisodeState | None = None
+    """Once the results are in the episode's folder."""
+    accepted: Accepted | None = None
+
+    @property
+    def revision(self) -> int | None:
+        noted = self.standing or self.accepted
+        return noted.revision if noted else None
+
+
+class Applied(Stored):
+    """How much of a series' memory all its episodes have been named with."""
+
+    position: int
+
+
+class Ledger(FolderStore):
+    """Beside the status file. Deleting it loses only time."""
+
+    def done_for(self, item: Item, signature: str) -> Done | None:
+        done = self.find(self._key(item), Done)
+        return done if done and done.signature == signature else None
+
+    def note(self, item: Item, done: Done) -> None:
+        self.write(self._key(item), done)
+
+    def _key(self, item: Item) -> str:
+        return f"episodes/{slug(str(item.folder))}"
 
 
 class BatchRunner:
@@ -58,14 +95,8 @@ class BatchRunner:
             self._look(_LOOKS_PER_POLL)
             if self._running:
                 self._backend.pause()
-        named = {
-            at: self._board.items[at].request
-            for at in self._done
-            if self._board.standings[at].status.has_result
-        }
-        for series in sorted(
-            {own.series for own in named.values() if own.series and own.method is Method.JOINT}
-        ):
+        named = {at: own.request for at, own in enumerate(self._board.items) if self._board.has_result(at)}
+        for series in sorted({r.series for r in named.values() if r.series and r.method is Method.JOINT}):
             self._rename(series, {own.episode: at for at, own in named.items() if own.series == series})
 
     def _rename(self, series: str, places: dict[str | None, int]) -> None:
@@ -76,9 +107,8 @@ class BatchRunner:
             lambda renamed: self._doing(f"Applying the series' memory to {renamed.episode}"),
         )
         for renamed in report.episodes:
-            if (at := places.get(renamed.episode)) is not None and renamed.revision != self._done[
-                at
-            ].revision:
+            at = places.get(renamed.episode)
+            if at is not None and renamed.revision != self._done[at].revision:
                 with self._going_on(at):
                     run = RunQuery(series=series, episode=renamed.episode, revision=renamed.revision)
                     self._show(at, self._backend.status(run))
@@ -88,9 +118,8 @@ class BatchRunner:
         request, revision = self._board.items[at].request, self._done[at].revision
         if not revision or not request.episode:
             return None
-        run = self._backend.resume(
-            RunQuery(series=request.series, episode=request.episode, revision=revision)
-        )
+        query = RunQuery(series=request.series, episode=request.episode, revision=revision)
+        run = self._backend.resume(query)
         # Only the gateway can tell whether a master in a bucket has changed.
         return None if run and run.state is not State.RUNNING and isinstance(request.video, InBucket) else run
 
@@ -116,12 +145,8 @@ class BatchRunner:
 
     def _saved(self, at: int, run: RunStatus, out: Path) -> EpisodeState:
         saved = self._done[at].standing
-        if (
-            saved
-            and saved.revision == run.revision
-            and (out / RESULT_FILE).exists()
-            and (out / REPORT_FILE).exists()
-        ):
+        is_whole = (out / RESULT_FILE).exists() and (out / REPORT_FILE).exists()
+        if saved and saved.revision == run.revision and is_whole:
             return saved
         saved = EpisodeState.of_result(self._backend.save(self._board.items[at].request, run, out))
         self._note(at, self._done[at].model_copy(update={"standing": saved}))

@@ -1,5 +1,6 @@
-"""The gateway's API, served on a thread beside its worker."""
+"""The gateway's API, served on a thread beside its worker, or for the length of one command."""
 
+import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,9 @@ from http import HTTPStatus
 
 from fastapi import APIRouter, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST
+from pydantic import SecretStr
 
+from castlist.app.cluster.deployment import deployment
 from castlist.app.cluster.monitoring import Probes
 from castlist.app.cluster.settings import ServiceSettings
 from castlist.app.http_server import listening, running
@@ -56,3 +59,12 @@ def _probe_routes(probes: Probes) -> APIRouter:
         return Response(probes.metrics(), media_type=CONTENT_TYPE_LATEST)
 
     return routes
+
+
+@contextmanager
+def own_gateway() -> Iterator[tuple[str, str]]:
+    """For an operator who has the variables of Kafka and S3. Gives a local address, and its token."""
+    token = secrets.token_urlsafe()
+    settings = ServiceSettings(host="127.0.0.1", port=0, token=SecretStr(token))
+    with deployment() as (bus, store), serving_api(Probes(lambda: True, bytes), bus, store, settings) as port:
+        yield f"http://{settings.host}:{port}", token

@@ -10,15 +10,7 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from prometheus_client import (
-    CONTENT_TYPE_LATEST,
-    CollectorRegistry,
-    Counter,
-    Gauge,
-    Histogram,
-    ProcessCollector,
-)
-from prometheus_client import generate_latest as exposition
+import prometheus_client as prometheus
 
 from castlist_core.events import DeadLetter, Event, SegmentDone, SegmentEvent
 from castlist_core.settings import Priority
@@ -82,24 +74,24 @@ class Monitor(Observer):
 
     def __init__(self, service: str) -> None:
         self._service = service
-        self._registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
+        self._registry = registry = prometheus.CollectorRegistry()
+        prometheus.ProcessCollector(registry=registry)
 
-        def counter(name: str, meaning: str, *labels: str) -> Counter:
-            return Counter(f"castlist_{name}", meaning, ["service", *labels], registry=registry)
+        def counter(name: str, meaning: str, *labels: str) -> prometheus.Counter:
+            return prometheus.Counter(f"castlist_{name}", meaning, ["service", *labels], registry=registry)
 
         self._events = counter("events", "Calls of the handler, by how they ended.", "outcome")
         self._cpu = counter("handler_cpu_seconds", "CPU time of the handler.").labels(service)
         self._video = counter("video_seconds", "Seconds of video that this stage has done.").labels(service)
         self._dead = counter("dead_letters", "Events that were given up on.").labels(service)
-        self._seconds = Histogram(
+        self._seconds = prometheus.Histogram(
             "castlist_handler_seconds",
             "Wall time of the handler.",
             ["service"],
             registry=registry,
             buckets=_BUCKETS,
         ).labels(service)
-        self._lag = Gauge(
+        self._lag = prometheus.Gauge(
             "castlist_lag",
             "Events that the service has yet to handle.",
             ["service", "priority", "topic"],
@@ -128,7 +120,7 @@ class Monitor(Observer):
             self._lag.labels(self._service, priority, topic).set(lag)
 
     def metrics(self) -> bytes:
-        return exposition(self._registry)
+        return prometheus.generate_latest(self._registry)
 
 
 @dataclass(frozen=True)
@@ -153,7 +145,7 @@ def answering(probes: Probes, host: str, port: int) -> Iterator[None]:
             elif self.path not in ("/healthz", "/readyz"):
                 status = HTTPStatus.NOT_FOUND
             self.send_response(status)
-            self.send_header("Content-Type", CONTENT_TYPE_LATEST)
+            self.send_header("Content-Type", prometheus.CONTENT_TYPE_LATEST)
             self.end_headers()
             self.wfile.write(body)
 

@@ -19,10 +19,8 @@ def public_schema() -> dict[str, Any]:
         ],
         title="castlist's public events",
     )
-    schema["$defs"]["EpisodeSubmitted"]["required"] += [
-        "type",
-        "v",
-    ]  # the types default them; the wire cannot
+    # The types have defaults for these, which the wire cannot have.
+    schema["$defs"]["EpisodeSubmitted"]["required"] += ["type", "v"]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "oneOf": list(references.values()),

@@ -68,9 +68,8 @@ class LocalBackend(Backend):
         request.draft()  # so that a slip is refused before any model is fetched
         make_folder(self.library)
         models = self._models
-        draft = replace(
-            request, pack=models.pack, notes=(*request.notes, *filter(None, [models.note]))
-        ).draft()
+        notes = (*request.notes, models.note) if models.note else request.notes
+        draft = replace(request, pack=models.pack, notes=notes).draft()
         uploads = {
             role: Upload(key=INPUTS + role, name=name_of(path)) for role, path in request.files.items()
         }
@@ -79,9 +78,7 @@ class LocalBackend(Backend):
             self._pool = Pool(self.library, stages, self.workers or cores(), self.observer)
         files = {INPUTS + role: path for role, path in request.files.items()}
         self._pool.start(draft.model_copy(update=uploads), files)
-        return Accepted(
-            **draft.model_dump(include={"series", "episode", "submission"}), revision=None, url=""
-        )
+        return Accepted(**dict(draft), revision=None, url="")
 
     def status_of(self, accepted: Accepted) -> RunStatus | None:
         if not self._pool or not (ended := self._pool.ending_of(accepted)):
@@ -173,13 +170,8 @@ def name_locally(
     """One episode, into a folder that holds its store too unless there is a library."""
     request.draft()
     make_folder(out)
-    backend = LocalBackend(
-        library or out / STORE_FOLDER,
-        models=models,
-        pack=request.pack,
-        workers=workers,
-        observer=observer or Observer(),
-    )
+    library, observer = library or out / STORE_FOLDER, observer or Observer()
+    backend = LocalBackend(library, models=models, pack=request.pack, workers=workers, observer=observer)
     with closing(backend):
         return backend.save(request, backend.finish(request), out)
 

@@ -21,11 +21,6 @@ class LocalBus(Bus):
     def subscribe(self, group: str, topics: Collection[Topic]) -> Subscription:
         return _LocalSubscription(self, topics)
 
-    def drained(self, topics: Collection[Topic], timeout: float) -> bool:
-        """Wait until every message of these topics has been acknowledged."""
-        with self._changed:
-            return self._changed.wait_for(lambda: not self._held and not self._next(topics), timeout)
-
     def hold(self, topics: Collection[Topic], timeout: float) -> Message | None:
         with self._changed:
             message = self._changed.wait_for(lambda: self._next(topics), timeout)

@@ -1,7 +1,6 @@
 """An episode's output folder, and the store behind it: its own, or a library that episodes share."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -72,10 +71,8 @@ class Workspace:
         listed = (root / os.fsdecode(path) for path in paths)
         for out in sorted({path.resolve() for path in (root.parent, *listed, *likely)}):
             with suppress(RefusedInput):  # it has been moved or deleted
-                if (
-                    _read(out / RESULT_FILE, Episode).path == episode.path
-                    and store_folder(out).resolve() == root
-                ):
+                shown = _read(out / RESULT_FILE, Episode)
+                if shown.path == episode.path and store_folder(out).resolve() == root:
                     folders.append(cls(out, library, episode))
         return folders
 
@@ -88,9 +85,8 @@ class Workspace:
         """Note where the video and the store are, and in a library where the folder is."""
         source, out = Source(video=video.resolve().as_uri()), self.out.resolve()
         if (root := self.store.root.resolve()) != (out / STORE_FOLDER).resolve():
-            source = Source(
-                video=source.video, library=root.as_uri(), library_from_here=quote(_way(out, root))
-            )
+            way = quote(_way(out, root))
+            source = Source(video=source.video, library=root.as_uri(), library_from_here=way)
             folder = _Folder(path=os.fsencode(out), path_from_here=_way(root, out))
             self.store.write(EpisodeKeys.of(self.episode).folders + digest(folder.path), folder)
         write_whole(out / SOURCE_FILE, source.model_dump_json().encode())
@@ -105,7 +101,8 @@ class Workspace:
 
 
 def episode_in(out: Path) -> Episode:
-    if not (out / RESULT_FILE).exists() and (inner := next(_results_below(out), None)):
+    below = chain(out.glob(f"*/{RESULT_FILE}"), out.glob(f"*/*/{RESULT_FILE}"))
+    if not (out / RESULT_FILE).exists() and (inner := next(below, None)):
         raise RefusedInput(str(out), f"it holds several episodes; give one's folder, such as {inner.parent}")
     return _read(out / RESULT_FILE, Episode)
 
@@ -123,10 +120,6 @@ def store_folder(out: Path) -> Path:
         if (beside / EpisodeKeys.of(episode_in(out)).prefix).is_dir():
             return beside
     return _path(source.library) if source.library else out / STORE_FOLDER
-
-
-def _results_below(batch: Path) -> Iterator[Path]:
-    return chain(batch.glob(f"*/{RESULT_FILE}"), batch.glob(f"*/*/{RESULT_FILE}"))
 
 
 def _source(out: Path) -> Source:

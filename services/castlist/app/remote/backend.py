@@ -98,8 +98,6 @@ class RemoteBackend(Backend):
         self._client.close()
 
     def _check_not_stuck(self, what: str) -> None:
-        if (
-            time.monotonic() - self._waiting_since.setdefault(what, time.monotonic())
-            > self._client.outage_seconds
-        ):
+        since = self._waiting_since.setdefault(what, time.monotonic())
+        if time.monotonic() - since > self._client.outage_seconds:
             raise Outage(f"{self.place} still has {what} in its queue")

@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 from av import VideoFrame
 
-from castlist.app.files import read_start
+from castlist.app.files import read_start, read_text
 from castlist.face_tracker.crops import face_crop
 from castlist.face_tracker.detection import FaceDetector, Pass
 from castlist.lab.training.faces import LabelledFace, between_eyes
 from castlist.lab.training.pts import MAX_PTS_BYTES, read_pts
-from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.media.boxes import overlap, square_around
 from castlist_core.media.jpeg import rgb_of
@@ -50,7 +49,7 @@ def pts_files_under(folder: Path) -> list[Path]:
 
 
 def photograph_of(pts: Path) -> Photograph:
-    points = read_pts(TextFile(str(pts), read_start(pts, MAX_PTS_BYTES + 1)))
+    points = read_pts(read_text(pts, MAX_PTS_BYTES))
     if between_eyes(points) < _MIN_EYE_PIXELS:
         raise RefusedInput(str(pts), "its eye corners all but coincide. The points must be in pixels")
     return Photograph(_picture_beside(pts), pts, points)
