@@ -141,11 +141,7 @@ class Pipeline:
         if service is None:
             return reduce(or_, map(self.needs, self.services))
         # Any worker may have a failure to tell.
-        written: tuple[type[Event], ...] = (
-            *self.row(service).publishes,
-            events.StageFailed,
-            events.DeadLetter,
-        )
+        written: list[type[Event]] = [*self.row(service).publishes, events.StageFailed, events.DeadLetter]
         return Needs(
             reads=frozenset(topic for queue in self.queues(service) for topic in queue.topics),
             writes=frozenset(at_priority(kind.topic, priority) for kind in written for priority in Priority),

@@ -3,7 +3,7 @@
 import zlib
 from typing import ClassVar, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import Record, pack, unpack_map, validate
@@ -60,7 +60,6 @@ class Upload(Record):
 class EpisodeSubmitted(Options, Episode, Event):
     """Asks for an episode to be named."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
     topic = SUBMISSIONS
     type: Literal["episode.submitted"] = "episode.submitted"
     submission: Id

@@ -35,37 +35,36 @@ def series_prefix(series: str | None) -> str:
     return f"{EPISODES}{'no-series' if series is None else slug(series)}/"
 
 
-@dataclass(frozen=True)
 class SeriesKeys:
-    prefix: str
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self.memory = f"{prefix}memory/"
+        self.erased = f"{prefix}erased"
 
     @classmethod
     def of(cls, series: str) -> "SeriesKeys":
         return cls(f"{SERIES}{slug(series)}/")
 
-    @property
-    def memory(self) -> str:
-        return f"{self.prefix}memory/"
-
     def share(self, position: int) -> str:
         return f"{self.memory}{position:09}"
 
-    @property
-    def erased(self) -> str:
-        return f"{self.prefix}erased"
 
-
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class EpisodeKeys:
     prefix: str
+
+    def __post_init__(self) -> None:
+        self.log = f"{self.prefix}log/"
+        self.pictures = f"{self.prefix}picture/"
+        self.erased = f"{self.prefix}erased"
+        self.traces = f"{self.prefix}traces/"
+        """Of erased characters."""
+        self.folders = f"{self.prefix}folders/"
+        """In a local library, where the episode's output folders are."""
 
     @classmethod
     def of(cls, episode: Episode) -> "EpisodeKeys":
         return cls(f"{series_prefix(episode.series)}{slug(episode.episode)}/")
-
-    @property
-    def log(self) -> str:
-        return f"{self.prefix}log/"
 
     def entry(self, revision: int) -> str:
         return f"{self.log}{revision:06}"
@@ -80,29 +79,11 @@ class EpisodeKeys:
         """The receipt of a request to name the episode with today's memory."""
         return f"{self.prefix}renamings/{slug(request)}"
 
-    @property
-    def folders(self) -> str:
-        """In a local library, where the episode's output folders are."""
-        return f"{self.prefix}folders/"
-
     def corrections(self, identity: str) -> str:
         return f"{self.prefix}corrections/{identity}"
 
     def text_input(self, identity: str) -> str:
         return f"{self.prefix}text/{identity}"
-
-    @property
-    def pictures(self) -> str:
-        return f"{self.prefix}picture/"
-
-    @property
-    def erased(self) -> str:
-        return f"{self.prefix}erased"
-
-    @property
-    def traces(self) -> str:
-        """Of erased characters."""
-        return f"{self.prefix}traces/"
 
     def cleared(self, marker: str) -> str:
         """A marker, stored once the store and the topic are clear of the character with another marker."""
@@ -114,11 +95,22 @@ def characters_erased_from(series: str | None, episode: EpisodeKeys) -> str:
     return f"{episode.prefix if series is None else SeriesKeys.of(series).prefix}erased-characters/"
 
 
-@dataclass(frozen=True)
 class RunKeys:
     """What belongs to one revision."""
 
-    prefix: str
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self.words = f"{prefix}words"
+        """The aligned text, while it is still on the subtitles' clock."""
+        self.text = f"{prefix}text"
+        self.result = f"{prefix}names.json"
+        self.decision = f"{prefix}fate"
+        self.announced = f"{prefix}announced"
+        """The keys that this revision puts on the `names` topic. It is stored before they are."""
+        self.published = f"{prefix}published"
+        """A marker, stored once the topic has the whole revision."""
+        self.expiring = f"{EXPIRING}{digest(prefix.encode())}"
+        self.failures = f"{prefix}failures/"
 
     @classmethod
     def of(cls, run: Run) -> "RunKeys":
@@ -128,41 +120,6 @@ class RunKeys:
     def of_base(cls, run: Run) -> "RunKeys":
         """Those of the revision that aligned a run's text and analysed its video."""
         return EpisodeKeys.of(run).run(run.base or run.revision)
-
-    @property
-    def words(self) -> str:
-        """The aligned text, while it is still on the subtitles' clock."""
-        return f"{self.prefix}words"
-
-    @property
-    def text(self) -> str:
-        return f"{self.prefix}text"
-
-    @property
-    def result(self) -> str:
-        return f"{self.prefix}names.json"
-
-    @property
-    def decision(self) -> str:
-        return f"{self.prefix}fate"
-
-    @property
-    def announced(self) -> str:
-        """The keys that this revision puts on the `names` topic. It is stored before they are."""
-        return f"{self.prefix}announced"
-
-    @property
-    def published(self) -> str:
-        """A marker, stored once the topic has the whole revision."""
-        return f"{self.prefix}published"
-
-    @property
-    def expiring(self) -> str:
-        return f"{EXPIRING}{digest(self.prefix.encode())}"
-
-    @property
-    def failures(self) -> str:
-        return f"{self.prefix}failures/"
 
     def failure(self, service: str, segment: int | None) -> str:
         return f"{self.failures}{service}-{'run' if segment is None else f'{segment:05}'}"

@@ -7,8 +7,7 @@ import pytest
 from castlist.face_tracker.stage import detector_for
 from castlist.lab.training import run
 from castlist.lab.training.faces import Accuracy, LabelledFace, accuracy, at_most
-from castlist.lab.training.photographs import face_in, photograph_of
-from castlist.lab.training.pts import read_pts
+from castlist.lab.training.photographs import face_in, photograph_of, read_pts
 from castlist.lab.training.videos import faces_in_video
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput

@@ -3,8 +3,7 @@ import onnx
 from onnx.reference import ReferenceEvaluator
 
 from castlist_core.models.catalogue import YUNET
-from castlist_core.models.folding import fold_weights
-from castlist_core.models.heads import join_heads
+from castlist_core.models.folding import fold_weights, join_heads
 
 
 def test_joined_heads_give_the_same_outputs_from_fewer_layers(models):

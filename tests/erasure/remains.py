@@ -1,7 +1,7 @@
 """Searching every object's content for what was erased."""
 
 from castlist.episodes.memory import Shares
-from castlist.episodes.stills import stills_of
+from castlist.episodes.segments import stills_of
 from castlist_core.keys import EPISODES, SERIES, PictureKeys
 from castlist_core.records.faces import Crops, Descriptions, Tracks
 from castlist_core.records.footage import Scan

@@ -4,8 +4,7 @@ import pytest
 
 from castlist.landmark_descriptor.papers.cascade import finder, train
 from castlist.landmark_descriptor.papers.cascade.features import features_of, principal_axes
-from castlist.landmark_descriptor.papers.cascade.ridge import ridge_regression
-from castlist.landmark_descriptor.papers.cascade.training import CascadeSettings, displaced
+from castlist.landmark_descriptor.papers.cascade.training import CascadeSettings, displaced, ridge_regression
 from castlist.landmark_descriptor.papers.sift import sift_at
 from castlist_core.errors import RefusedInput
 from castlist_core.records.base import pack

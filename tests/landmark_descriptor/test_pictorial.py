@@ -9,8 +9,7 @@ from scipy.stats import norm
 
 from castlist.landmark_descriptor.papers import pictorial
 from castlist.landmark_descriptor.papers.pictorial import boosting, haar, trees
-from castlist.landmark_descriptor.papers.pictorial.distance_transform import distance_transform
-from castlist.landmark_descriptor.papers.pictorial.search import TreeSearch
+from castlist.landmark_descriptor.papers.pictorial.search import TreeSearch, distance_transform
 from castlist.landmark_descriptor.papers.pictorial.training import TrainingSettings, learn
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import pack, unpack, validate

@@ -45,7 +45,7 @@ class _LazyGroup(TyperGroup):
                 loaded.add_typer(command, name=args[0], help=summary)
             else:
                 loaded.command(args[0], help=f"{summary}\n\n{inspect.getdoc(command) or ''}")(command)
-            self.commands |= typer.main.get_group(loaded).commands
+            self.commands.update(typer.main.get_group(loaded).commands)
         return super().resolve_command(ctx, args)
 
 

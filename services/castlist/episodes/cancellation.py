@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import model_validator
 
 from castlist.episodes.log import (
     decide,
@@ -17,17 +17,16 @@ from castlist.episodes.log import (
     unnamed_before,
 )
 from castlist_core.keys import EpisodeKeys
-from castlist_core.records.base import Record
+from castlist_core.records.base import Asked, Documented
 from castlist_core.records.runs import Decision, Id
 from castlist_core.store import Store
 
 _AT_ONCE = 8  # episodes: as many as the S3 store has connections
 
 
-class Cancellation(Record):
+class Cancellation(Asked):
     """Asks for an episode's unfinished run to be stopped, or all of a series'. It is safe to repeat."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=False)
     series: Id | None = None
     episode: Id | None = None
     all: bool = False
@@ -40,8 +39,7 @@ class Cancellation(Record):
         return self
 
 
-class CancellationReport(Record):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+class CancellationReport(Documented):
     cancelled: Sequence[str]
     """The episodes whose newest run is cancelled, now or from before. The others' came too late."""
 

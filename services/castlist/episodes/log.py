@@ -56,10 +56,8 @@ def decision_on(store: Store, run: Run) -> Decision | None:
 
 def decide(store: Store, run: Run, decision: Decision) -> bool:
     """False if the run has another."""
-    return (
-        store.create(RunKeys.of(run).decision, pack(StoredDecision(fate=decision)))
-        or decision_on(store, run) is decision
-    )
+    created = store.create(RunKeys.of(run).decision, pack(StoredDecision(fate=decision)))
+    return created or decision_on(store, run) is decision
 
 
 def failures_of(store: Store, run: Run) -> list[Failure]:
@@ -89,15 +87,9 @@ def is_being_analysed(store: Store, newest: Run, standing: Run | None) -> bool:
 
 def naming_anew(standing: Run, after: Run, request: str, corrections: str | None) -> Run:
     """The entry that follows another, and needs only the namer and the standing run's work."""
-    return standing.model_copy(
-        update={
-            "revision": after.revision + 1,
-            "submission": request,
-            "corrections": corrections,
-            "base": standing.base or standing.revision,
-            "priority": Priority.NORMAL,
-        }
-    )
+    own = {"revision": after.revision + 1, "submission": request, "corrections": corrections}
+    base = standing.base or standing.revision
+    return standing.model_copy(update={**own, "base": base, "priority": Priority.NORMAL})
 
 
 def episodes_of(store: Store, series: str | None) -> list[EpisodeKeys]:

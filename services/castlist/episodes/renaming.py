@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 from enum import StrEnum
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from castlist.episodes.log import episodes_of, newest_named
 from castlist.episodes.memory import Shares
@@ -12,15 +12,13 @@ from castlist.episodes.revisions import Announce
 from castlist_core.errors import NotFound
 from castlist_core.events import EpisodeReconsidered
 from castlist_core.keys import EpisodeKeys
-from castlist_core.records.base import Record, Stored, pack
+from castlist_core.records.base import Asked, Documented, Stored, pack
 from castlist_core.records.runs import Id
 from castlist_core.store import Store
 
 
-class Renaming(Record):
+class Renaming(Asked):
     """Asks for a revision of each episode that today's memory and corrections name otherwise."""
-
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=False)
 
     series: Id
     id: Id = Field(default_factory=lambda: uuid.uuid4().hex)
@@ -42,9 +40,7 @@ class Renamed(Stored):
     revision: int
 
 
-class RenamingReport(Record):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
+class RenamingReport(Documented):
     id: str
     memory: int
     """The number of the newest share in the series' memory."""

@@ -32,12 +32,9 @@ def revise(store: Store, episode: Episode, request: str, amend: Amendment = lamb
         newest, standing = newest_run(store, keys), newest_named(store, keys)
         if not newest or not standing:
             raise RefusedInput(episode.episode, "it has no result")
-        amended = (
-            None
-            if newest.submission == request
-            else amend(corrections_of(store, newest), newest.revision + 1)
-        )
-        if amended is None:
+        if newest.submission == request:
+            return newest
+        if (amended := amend(corrections_of(store, newest), newest.revision + 1)) is None:
             return newest
         if is_being_analysed(store, newest, standing):
             raise Conflict(f"revision {newest.revision} is being analysed: try again when it has ended")

@@ -2,12 +2,10 @@
 
 from enum import StrEnum
 
-from pydantic import ConfigDict
-
 from castlist.episodes.log import absent, decision_on, failures_of
 from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
-from castlist_core.records.base import Record, Span
+from castlist_core.records.base import Documented, Record, Span
 from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Decision, Episode, Failure, Run, Step
 from castlist_core.store import Store
@@ -28,17 +26,15 @@ class State(StrEnum):
         return self in (State.COMPLETE, State.PARTIAL)
 
 
-class Progress(Record):
+class Progress(Documented):
     """A picture stage counts segments. The text-aligner and the namer count to one."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
     done: int
     total: int | None
     """Null until the shot-detector has reached the end of the video."""
 
 
-class RunStatus(Episode):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+class RunStatus(Episode, Documented):
     revision: int
     newest_revision: int
     state: State

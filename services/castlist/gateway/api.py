@@ -1,6 +1,5 @@
 """The gateway's HTTP API, assembled."""
 
-import re
 import threading
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
@@ -8,20 +7,19 @@ from importlib.metadata import version
 from fastapi import APIRouter, Depends, FastAPI, Security, params
 from fastapi.security import HTTPBearer
 
-from castlist.gateway.confinement import confined_to
-from castlist.gateway.guard import TokenGuard
+from castlist.gateway.guard import TokenGuard, confined_to
 from castlist.gateway.limits import BodyLimit, Limits
 from castlist.gateway.passes import Passes
 from castlist.gateway.problems import answer_problems, problems
 from castlist.gateway.routes.corrections import correction_routes
-from castlist.gateway.routes.erasures import erasure_routes, hiding_erased, refusing_erased
+from castlist.gateway.routes.erasures import erasure_routes, hiding_erased
 from castlist.gateway.routes.exports import export_routes
 from castlist.gateway.routes.inputs import upload_routes
-from castlist.gateway.routes.page import PAGE_PATH, page_routes
+from castlist.gateway.routes.page import page_routes
 from castlist.gateway.routes.renamings import renaming_routes
 from castlist.gateway.routes.results import reading_routes
-from castlist.gateway.routes.review import PASS_PATHS, review_routes
-from castlist.gateway.routes.submissions import cancellation_routes, submission_routes
+from castlist.gateway.routes.review import review_routes
+from castlist.gateway.routes.submissions import submission_routes
 from castlist.protocol.queries import API_PREFIX
 from castlist_core.events import Event
 from castlist_core.records.runs import Episode
@@ -37,8 +35,7 @@ def build_api(
     """`publish` blocks until the bus has the event, and may raise Outage. `stopping` ends the uploads."""
     routers = (
         upload_routes(store, limits, stopping),
-        submission_routes(store, refusing_erased(store, publish), limits),
-        cancellation_routes(store),
+        submission_routes(store, publish, limits),
         renaming_routes(store, publish),
         erasure_routes(store, publish),
         *_episode_routes(store, publish, token, limits),
@@ -63,7 +60,7 @@ def _episode_routes(
     return [
         correction_routes(store, publish, limits),
         reading_routes(store),
-        export_routes(store, silence_seconds=limits.silence_seconds),
+        export_routes(store, limits.silence_seconds),
         review_routes(store, Passes(token)),
     ]
 
@@ -81,12 +78,7 @@ def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits, *checks
     )
     answer_problems(api)
     api.add_middleware(BodyLimit, limits=limits)
-    api.add_middleware(
-        TokenGuard,
-        token=token,
-        open_paths=re.compile(rf"/healthz|/readyz|{PAGE_PATH}(/[^/]+)?"),
-        pass_paths=PASS_PATHS,
-    )
+    api.add_middleware(TokenGuard, token=token)
     api.include_router(page_routes())
     for routes in routers:
         api.include_router(

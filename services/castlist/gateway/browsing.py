@@ -43,14 +43,8 @@ def episode_page(store: Store, query: EpisodesQuery) -> EpisodePage:
         # An episode whose every submission was refused has a folder, but no run.
         if newest := newest_run(store, keys):
             named = newest_named(store, keys)
-            listed.append(
-                ListedEpisode(
-                    series=newest.series,
-                    episode=newest.episode,
-                    newest_revision=newest.revision,
-                    named_revision=named.revision if named else None,
-                )
-            )
+            revisions = {"newest_revision": newest.revision, "named_revision": named and named.revision}
+            listed.append(ListedEpisode(series=newest.series, episode=newest.episode, **revisions))
     return EpisodePage(episodes=listed, next=None)
 
 
@@ -67,9 +61,8 @@ def appearance_page(store: Store, query: AppearancesQuery) -> AppearancePage:
             rest = appearances_of(result_of(store, run), query.character)[given:]
             found += rest[:room]
             if len(rest) > room:
-                return AppearancePage(
-                    appearances=found, next=str(_Cursor(folder, run.revision, given + room))
-                )
+                cursor = _Cursor(folder, run.revision, given + room)
+                return AppearancePage(appearances=found, next=str(cursor))
     return AppearancePage(appearances=found, next=None)
 
 

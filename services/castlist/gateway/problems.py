@@ -12,10 +12,11 @@ from starlette.exceptions import HTTPException
 
 from castlist.protocol.bodies import Problem
 from castlist_core.errors import CastlistError, Conflict, Erased, NotFound, Outage, RefusedInput
+from castlist_core.records.base import Record
 
 log = logging.getLogger(__name__)
 
-_RETRY_SECONDS = 2
+_RETRY = {"Retry-After": "2"}  # seconds
 _MAX_FAULTS = 5
 _PROBLEMS = {
     401: ("unauthorized", "The token is absent or wrong"),
@@ -35,6 +36,11 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     # Given as `model`, the schema would take the route's own media type, such as JPEG.
     content = {"application/json": {"schema": Problem.model_json_schema()}}
     return {status: {"description": _PROBLEMS[status][1], "content": content} for status in statuses}
+
+
+def pending(model: type[Record], meaning: str) -> dict[int | str, dict[str, Any]]:
+    """For the `responses` of a route that may answer 202."""
+    return {202: {"model": model, "description": meaning}}
 
 
 def answer_problems(api: FastAPI) -> None:
@@ -62,9 +68,7 @@ def answer_problems(api: FastAPI) -> None:
     @api.exception_handler(Outage)
     async def unavailable(_: Request, outage: Outage) -> JSONResponse:
         log.warning("a request met an outage: %s", outage)
-        return problem(
-            HTTPStatus.SERVICE_UNAVAILABLE, str(outage), headers={"Retry-After": str(_RETRY_SECONDS)}
-        )
+        return problem(HTTPStatus.SERVICE_UNAVAILABLE, str(outage), headers=_RETRY)
 
     @api.exception_handler(Exception)
     async def fault(_: Request, __: Exception) -> JSONResponse:

@@ -2,18 +2,15 @@
 
 from urllib.parse import urlencode
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from castlist_core.records.base import Record
+from castlist_core.records.base import Asked
 from castlist_core.records.runs import Episode, Id
 
 API_PREFIX = "/v1"
 
 
-class _Query(Record):
-    # FastAPI cannot silence pydantic's warnings about a parameter whose model is built late.
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=False)
-
+class _Query(Asked):
     def at(self, route: str) -> str:
         """The URL, from the gateway's root, that puts this query to a route."""
         return f"{API_PREFIX}/{route}?{urlencode(self.model_dump(exclude_none=True))}"

@@ -3,8 +3,6 @@
 Packets are kept as they are. They are already compact, and what is not decoded cannot fail the scan.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

@@ -1,15 +1,12 @@
 """All that is in a source but its picture: the sound and the subtitle tracks."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import av
 from av.container import InputContainer
 
 from castlist.shot_detector.captions import CaptionReader
-from castlist.shot_detector.soundtrack import Soundtrack, sound_streams
-from castlist.shot_detector.speech import SpeechDetector
+from castlist.shot_detector.soundtrack import Soundtrack, SpeechDetector, sound_streams
 from castlist_core.media.clock import StreamClock
 from castlist_core.media.source import frame_rate_of, packets_of, picture_stream, timecode_of
 from castlist_core.models.folder import ModelFolder

@@ -1,15 +1,12 @@
 """The picture stream as it is read: its packets, and when each is shown."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NamedTuple, Protocol, cast
 
 import av
 
-from castlist.shot_detector.boundaries import ShotFinder
 from castlist.shot_detector.cuts import CutFinder
 from castlist.shot_detector.skipping import Skipper
 from castlist_core.media.clock import MAX_REORDER, StreamClock
@@ -21,6 +18,23 @@ from castlist_core.records.footage import Display
 
 _HOLE_SECONDS = 1.0  # no picture for this long may be lost footage
 _INTRA_SECONDS = 0.075  # between the decoded frames of an intra-only codec, at least
+
+
+class ShotFinder(Protocol):
+    """What a way of finding shots is to the scan."""
+
+    cuts: list[float]
+    """The time of the first frame of each shot after the first."""
+    settled: float
+    """No cut will be added before this time."""
+
+    def sample(self, frame: av.VideoFrame) -> Image:
+        """All that `add` needs of a frame."""
+
+    def add(self, time: float, sample: Image) -> None:
+        """Frames come in display order."""
+
+    def finish(self) -> None: ...
 
 
 @dataclass

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 import av
 from av.container import InputContainer
 
-from castlist.shot_detector.boundaries import ShotFinder
 from castlist.shot_detector.clips import ClipCutter
 from castlist.shot_detector.cuts import CutFinder
 from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.papers.histogram_cuts import HistogramCuts
 from castlist.shot_detector.papers.homography_cuts import HomographyCuts
-from castlist.shot_detector.reel import Reel, Sampled
+from castlist.shot_detector.reel import Reel, Sampled, ShotFinder
 from castlist.shot_detector.segments import segment_end
 from castlist_core.errors import RefusedInput
 from castlist_core.media.source import codec_of, packets_of, picture_stream, timecode_of

@@ -1,6 +1,4 @@
-"""The sound as it is read: 16 kHz mono, on the picture's clock."""
-
-from __future__ import annotations
+"""The sound as it is read: 16 kHz mono on the picture's clock, and its speech activity by Silero."""
 
 import math
 from collections.abc import Sequence
@@ -11,15 +9,37 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
 
-from castlist.shot_detector.speech import STEP, SpeechDetector
 from castlist_core.languages import same_language
 from castlist_core.media.clock import StreamClock
+from castlist_core.models.catalogue import SILERO
+from castlist_core.models.folder import ModelFolder
+from castlist_core.models.network import load_network
 from castlist_core.records.arrays import Floats, Integers
 from castlist_core.records.footage import SAMPLE_RATE, SPEECH_STEP, Sound, SpeechActivity
+
+STEP = 512  # samples
+_CONTEXT = 64  # samples of the step before, which the model wants in front of each
 
 _DRIFT_SECONDS = 0.05  # timestamps are believed over the count of samples once they differ by this
 _FRONT_CHANNELS = 3  # left, right and centre, in which the dialogue lies
 _EXTRA = Disposition.comment | Disposition.visual_impaired
+
+
+class SpeechDetector:
+    """Takes consecutive stretches of one sound track, and carries the model's state between them."""
+
+    def __init__(self, models: ModelFolder) -> None:
+        self._network = load_network(models, SILERO)
+        self._state: list[Floats] = [np.zeros((1, 1, 128), np.float32)] * 2
+        self._context: Floats = np.zeros(_CONTEXT, np.float32)
+
+    def probabilities(self, samples: Integers) -> Floats:
+        """(steps,) for 16-bit samples at 16 kHz, a whole number of steps."""
+        sound = np.concatenate([self._context, samples / np.float32(32768)], dtype=np.float32)
+        self._context = sound[-_CONTEXT:]
+        windows = np.lib.stride_tricks.sliding_window_view(sound, _CONTEXT + STEP)[::STEP]
+        probability, *self._state = (output.copy() for output in self._network(windows.copy(), *self._state))
+        return probability
 
 
 def sound_streams(container: InputContainer, language: str | None) -> list[av.AudioStream]:

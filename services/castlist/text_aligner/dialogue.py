@@ -13,7 +13,6 @@ from castlist.text_aligner.attribution import (
 )
 from castlist.text_aligner.cast import Cast
 from castlist.text_aligner.cast_file import read_cast_file
-from castlist.text_aligner.compounds import Compounds
 from castlist.text_aligner.coverage import cause_of_mismatch, coverage_notes, unmatched_stretches
 from castlist.text_aligner.labels import Label
 from castlist.text_aligner.scenes import time_scenes
@@ -24,7 +23,7 @@ from castlist.text_aligner.subtitles.cue import Cue
 from castlist.text_aligner.subtitles.reader import read_subtitles
 from castlist.text_aligner.subtitles.utterances import Utterance, utterances_of
 from castlist.text_aligner.text_file import TextFile
-from castlist.text_aligner.word_alignment import align_words
+from castlist.text_aligner.word_alignment import Compounds, align_words
 from castlist.text_aligner.words import words_of
 from castlist_core.errors import RefusedInput
 from castlist_core.records.text import AlignedText, Alignment, Turn

@@ -47,7 +47,7 @@ class Decoder:
     def flush(self) -> list[VideoFrame]:
         return self._frames(None)
 
-    def _frames(self, packet: "av.Packet[av.VideoStream] | None") -> list[VideoFrame]:
+    def _frames(self, packet: av.Packet[av.VideoStream] | None) -> list[VideoFrame]:
         try:
             return self._context.decode(packet)
         except av.FFmpegError:

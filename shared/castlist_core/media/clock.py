@@ -1,7 +1,5 @@
 """One steady clock for a stream whose timestamps may be absent, or may jump."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import av

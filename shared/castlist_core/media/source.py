@@ -69,7 +69,7 @@ def picture_stream(container: InputContainer, name: str) -> av.VideoStream:
     return stream
 
 
-def packets_of(container: InputContainer) -> Iterator["av.Packet[Any]"]:
+def packets_of(container: InputContainer) -> Iterator[av.Packet[Any]]:
     """Every stream's, up to the end or to where the file can no longer be read."""
     with suppress(av.FFmpegError):
         yield from (packet for packet in container.demux() if packet.size)

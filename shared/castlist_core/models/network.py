@@ -40,10 +40,7 @@ class Network:
 
     def __call__(self, *inputs: Image | Floats) -> Sequence[Floats]:
         """The outputs in the model's order, valid until the next call."""
-        outputs: Sequence[Floats] = self._request.infer(
-            inputs, share_inputs=True, share_outputs=True
-        ).to_tuple()
-        return outputs
+        return self._request.infer(inputs, share_inputs=True, share_outputs=True).to_tuple()
 
 
 @functools.lru_cache(maxsize=16)
@@ -74,8 +71,7 @@ def load_network(
 def _read(file: ModelFile, path: Path) -> Any:
     if not file.block_quantised:
         return _core().read_model(path)
-    from castlist_core.models.folding import fold_weights
-    from castlist_core.models.heads import join_heads
+    from castlist_core.models.folding import fold_weights, join_heads
 
     folded = fold_weights(path)
     return _core().read_model(join_heads(folded) if file == YUNET else folded)

@@ -16,6 +16,19 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
 
 
+class Documented(Record):
+    """Its fields' docstrings are part of the API's schema."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Asked(Documented):
+    """What a client sends. An unknown field is refused, since it is most likely a slip."""
+
+    # FastAPI cannot silence pydantic's warnings about a parameter whose model is built late.
+    model_config = ConfigDict(extra="forbid", defer_build=False)
+
+
 class Stored(Record):
     """A record that is a whole object in the store, and so carries its format's version."""
 
@@ -37,8 +50,7 @@ R = TypeVar("R", bound=Record)
 
 
 def pack(record: Record) -> bytes:
-    packed: bytes = msgpack.packb(record.model_dump(), default=_pack_array)
-    return packed
+    return msgpack.packb(record.model_dump(), default=_pack_array)
 
 
 def unpack(packed: bytes, kind: type[R]) -> R:

@@ -4,12 +4,12 @@ from enum import StrEnum
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from castlist_core.languages import language_code
 from castlist_core.methods import RECIPES, Recipe
 from castlist_core.records import migrations
-from castlist_core.records.base import Record, Span, Stored
+from castlist_core.records.base import Documented, Record, Span, Stored
 from castlist_core.settings import Method, Pack, Priority
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=256)]
@@ -39,10 +39,8 @@ class Input(Record):
     """Changes whenever the content does."""
 
 
-class Options(Record):
+class Options(Documented):
     """What a user may choose for an episode, other than its files."""
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     language: str | None = Field(default=None, max_length=35)
     """Chooses among the video's sound and subtitle tracks: `en`, `eng`, `pt-BR`."""
@@ -140,6 +138,7 @@ class StoredDecision(Stored):
     """Created only if absent, so that of a namer and a cancellation exactly one has its way."""
 
     fate: Decision
+    """Released versions store it under this name."""
 
 
 class Segment(Span):

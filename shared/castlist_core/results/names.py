@@ -144,7 +144,7 @@ def appearances(result: Result) -> list[FaceNamed | VoiceNamed]:
     return [*faces, *voices]
 
 
-def appearances_of(result: Result, character: str | None) -> list[FaceNamed | VoiceNamed]:
+def appearances_of(result: Result, character: str | None = None) -> list[FaceNamed | VoiceNamed]:
     """In order of their start. A character is a name, in any case, or an id; None is everyone."""
     theirs = (
         own

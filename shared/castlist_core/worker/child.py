@@ -94,10 +94,9 @@ class Child:
         while silence.seconds < self._silence_seconds:
             if pipe.poll(_TICK_SECONDS):
                 try:
-                    reply: list[Event] | Ending = pipe.recv()
+                    return pipe.recv()
                 except ConnectionError as error:
                     raise EOFError from error
-                return reply
             silence.advance(_TICK_SECONDS)
             tick()
         self.stop()

@@ -8,7 +8,7 @@ from typing import Self
 
 from castlist.app.batch.plan import Item
 from castlist.app.files import write_whole
-from castlist.output.exports.spreadsheet import BYTE_ORDER_MARK, csv_line
+from castlist.output.exports.escaping import BYTE_ORDER_MARK, csv_line
 from castlist_core.errors import CastlistError, Erased, RefusedInput
 from castlist_core.records.base import Record
 from castlist_core.results.clock import clock

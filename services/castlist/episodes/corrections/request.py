@@ -4,8 +4,9 @@ import unicodedata
 import uuid
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from castlist_core.records.base import Asked
 from castlist_core.records.corrections import Action
 from castlist_core.records.runs import Episode, Id
 
@@ -31,10 +32,9 @@ def _tidied(name: str) -> str:
 Name = Annotated[Id, AfterValidator(_tidied)]
 
 
-class Edit(Episode):
+class Edit(Episode, Asked):
     """One correction, or the undoing of one. An unknown field is refused, since it is most likely a slip."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=False)
     id: Id = Field(default_factory=lambda: uuid.uuid4().hex)
     """Your own id for this request, which makes it safe to repeat. It becomes the correction's."""
     revision: int = Field(ge=1, le=10**9)

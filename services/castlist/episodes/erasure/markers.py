@@ -37,9 +37,8 @@ def erase_episode(store: Store, keys: EpisodeKeys) -> ErasedEpisode:
     if not store.has(keys.erased):
         store.create(keys.erased, pack(_marker(store, keys)))
     erased = store.read(keys.erased, ErasedEpisode)
-    runs = (
-        [keys.run(revision) for revision in range(1, erased.closing.revision + 1)] if erased.closing else []
-    )
+    last = erased.closing.revision if erased.closing else 0
+    runs = [keys.run(revision) for revision in range(1, last + 1)]
     kept = {keys.erased, *(run.announced for run in runs)}
     stored = [key for key in store.keys(keys.prefix) if key not in kept and not key.startswith(keys.folders)]
     store.delete([*stored, *(run.expiring for run in runs)])

@@ -104,15 +104,12 @@ class Redaction:
             return tuple(label for label in labels if label not in gone)
 
         aliases = {alias: name for alias, name in text.alignment.aliases.items() if name not in gone}
+        turns = tuple(own.model_copy(update={"speakers": others(own.speakers)}) for own in text.turns)
+        scenes = tuple(own.model_copy(update={"characters": others(own.characters)}) for own in text.scenes)
+        cast = tuple(member for member in text.cast if member.name not in gone)
+        alignment = text.alignment.model_copy(update={"aliases": aliases})
         return text.model_copy(
-            update={
-                "turns": tuple(t.model_copy(update={"speakers": others(t.speakers)}) for t in text.turns),
-                "scenes": tuple(
-                    s.model_copy(update={"characters": others(s.characters)}) for s in text.scenes
-                ),
-                "cast": tuple(member for member in text.cast if member.name not in gone),
-                "alignment": text.alignment.model_copy(update={"aliases": aliases}),
-            }
+            update={"turns": turns, "scenes": scenes, "cast": cast, "alignment": alignment}
         )
 
 

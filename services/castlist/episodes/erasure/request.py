@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import model_validator
 
 from castlist.episodes.corrections.request import Name
 from castlist.episodes.erasure.characters import character_to_erase
@@ -14,7 +14,7 @@ from castlist.episodes.memory import Shares
 from castlist.episodes.revisions import Announce
 from castlist_core.events import EpisodeRevised
 from castlist_core.keys import SOURCE, EpisodeKeys, SeriesKeys, characters_erased_from, digest
-from castlist_core.records.base import Record, pack
+from castlist_core.records.base import Asked, Documented, pack
 from castlist_core.records.runs import Id, Run
 from castlist_core.results.result import result_of
 from castlist_core.store import Store
@@ -33,10 +33,9 @@ _FORMS = {
 }
 
 
-class Erasure(Record):
+class Erasure(Asked):
     """Asks for something to be erased for good. It is safe to repeat."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=False)
     scope: Scope
     """Stated, so that a field left out by mistake never erases more than was meant."""
     series: Id | None = None
@@ -54,8 +53,7 @@ class Erasure(Record):
         return self
 
 
-class ErasureReport(Record):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+class ErasureReport(Documented):
     episodes: Sequence[str]
     """Those that were erased, or are searched for the character."""
     characters: Sequence[str] = ()

@@ -7,7 +7,7 @@ import numpy as np
 from castlist.episodes.erasure.markers import forget_characters
 from castlist.episodes.erasure.redaction import Redaction
 from castlist.episodes.log import is_being_analysed, newest_run
-from castlist.episodes.stills import stills_of
+from castlist.episodes.segments import stills_of
 from castlist_core.keys import EpisodeKeys, PictureKeys
 from castlist_core.records.corrections import Corrections
 from castlist_core.records.faces import Description, Descriptions, Track, Tracks

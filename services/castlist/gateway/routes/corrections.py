@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
 
 from anyio import to_thread
 from fastapi import APIRouter, Response
@@ -13,7 +12,7 @@ from castlist.episodes.corrections.entry import correct
 from castlist.episodes.corrections.request import Edit
 from castlist.episodes.log import newest_named
 from castlist.gateway.limits import Limits
-from castlist.gateway.problems import problems
+from castlist.gateway.problems import pending, problems
 from castlist.protocol.bodies import Revised
 from castlist.protocol.queries import RunQuery
 from castlist_core.events import EpisodeRevised, Event
@@ -26,15 +25,13 @@ _POLL_SECONDS = 0.05
 
 def correction_routes(store: Store, publish: Callable[[Event], None], limits: Limits) -> APIRouter:
     routes = APIRouter(tags=["corrections"])
-    pending: dict[int | str, dict[str, Any]] = {
-        202: {"model": Revised, "description": "Entered, but not yet named: ask `url`"}
-    }
+    waiting = pending(Revised, "Entered, but not yet named: ask `url`")
 
     def is_published(run: Run) -> bool:
         named = newest_named(store, EpisodeKeys.of(run))
         return named is not None and named.revision >= run.revision and store.has(RunKeys.of(named).published)
 
-    @routes.post("/corrections", responses={**pending, **problems(408, 409, 413)})
+    @routes.post("/corrections", responses=waiting | problems(408, 409, 413))
     async def make_correction(edit: Edit, response: Response) -> Revised:
         """Correct a result, or undo a correction. The answer waits for the new revision to be published."""
         run = await to_thread.run_sync(correct, edit, store)

@@ -2,26 +2,23 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from castlist.episodes.erasure.markers import is_erased
 from castlist.episodes.erasure.request import Erasure, ErasureReport, erase
-from castlist.gateway.problems import problems
+from castlist.gateway.problems import pending, problems
 from castlist_core.errors import Erased
-from castlist_core.events import EpisodeSubmitted, Event
+from castlist_core.events import Event
 from castlist_core.records.runs import Episode
 from castlist_core.store import Store
 
 
 def erasure_routes(store: Store, publish: Callable[[Event], None]) -> APIRouter:
     routes = APIRouter(tags=["erasure"])
-    pending: dict[int | str, dict[str, Any]] = {
-        202: {"model": ErasureReport, "description": "Entered, but some episodes are `pending`"}
-    }
+    waiting = pending(ErasureReport, "Entered, but some episodes are `pending`")
 
-    @routes.post("/erasures", responses={**pending, **problems(408, 413)})
+    @routes.post("/erasures", responses=waiting | problems(408, 413))
     def make_erasure(erasure: Erasure, response: Response) -> ErasureReport:
         """Erase an episode, a series or a character. It cannot be undone."""
         report = erase(erasure, store, publish)
@@ -43,14 +40,3 @@ def hiding_erased(store: Store) -> Callable[[Request], None]:
                 raise Erased(name)
 
     return hide
-
-
-def refusing_erased(store: Store, publish: Callable[[Event], None]) -> Callable[[Event], None]:
-    """An erased episode keeps no receipts, so a submission to it is refused before it is published."""
-
-    def checked(event: Event) -> None:
-        if isinstance(event, EpisodeSubmitted) and is_erased(store, event):
-            raise Erased(event.episode)
-        publish(event)
-
-    return checked

@@ -46,10 +46,10 @@ class ExportQuery(RunQuery):
     format: ExportFormat
 
 
-def export_routes(store: Store, videos_at_once: int = 1, silence_seconds: float = 60.0) -> APIRouter:
-    """Each MP4 takes a core while it is sent. A client that takes none of it for so long loses its turn."""
+def export_routes(store: Store, silence_seconds: float) -> APIRouter:
+    """An MP4 takes a core, so one is made at a time. A client that is silent for so long loses its turn."""
     routes = APIRouter(tags=["results"])
-    turns = threading.BoundedSemaphore(videos_at_once)
+    turn = threading.Lock()
     answers = problems(404, 409)
     answers[200] = {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}
 
@@ -60,19 +60,18 @@ def export_routes(store: Store, videos_at_once: int = 1, silence_seconds: float 
         result = result_of(store, run)
         headers = _download_headers(result, query.format)
         if query.format is not ExportFormat.MP4:
-            return Response(
-                export(result, query.format), headers=headers, media_type=_MEDIA_TYPES[query.format]
-            )
+            content = export(result, query.format)
+            return Response(content, headers=headers, media_type=_MEDIA_TYPES[query.format])
 
         from castlist.output.exports.mp4 import stream_mp4  # FFmpeg and OpenCV, for the few who ask
 
         video = run.inputs.video
         _check_unchanged(store, video)
-        if not turns.acquire(blocking=False):
+        if not turn.acquire(blocking=False):
             detail = "the gateway is making as many MP4s as it can at once"
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, detail, {"Retry-After": str(_BUSY_SECONDS)})
         with ExitStack() as held:
-            held.callback(turns.release)
+            held.callback(turn.release)
             file = held.enter_context(store.open(video.key))
             pieces = held.enter_context(closing(stream_mp4(result, file, video.name)))
             first = next(pieces)  # while a refusal can still be the answer
@@ -87,14 +86,14 @@ class _VideoResponse(StreamingResponse):
     media_type = _MEDIA_TYPES[ExportFormat.MP4]
 
     def __init__(
-        self, first: bytes, rest: Iterator[bytes], held: ExitStack, headers: dict[str, str], patience: float
+        self, first: bytes, rest: Iterator[bytes], held: ExitStack, headers: dict[str, str], timeout: float
     ) -> None:
         super().__init__(rest, headers=headers)
-        self._first, self._held, self._patience = first, held, patience
+        self._first, self._held, self._timeout = first, held, timeout
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_piece(piece: object, *, more: bool = True) -> None:
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(self._timeout):
                 await send({"type": "http.response.body", "body": piece, "more_body": more})
 
         try:

@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import AsyncIterator
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from anyio import CapacityLimiter, from_thread, to_thread
 from fastapi import APIRouter, HTTPException, Path, Request
@@ -17,9 +17,6 @@ from castlist.protocol.bodies import StoredInput
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.keys import INPUTS
 from castlist_core.store import Store
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +85,7 @@ class _BlockingBody(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: "WriteableBuffer") -> int:
+    def readinto(self, buffer: Any) -> int:
         if self._stopping.is_set():
             # Were it cancelled instead, the store would keep its parts and the sender would not try again.
             raise Outage("the gateway is stopping")

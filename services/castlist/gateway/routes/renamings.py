@@ -7,14 +7,13 @@ from fastapi import APIRouter, Query, Response
 
 from castlist.episodes.renaming import Renaming, RenamingReport, rename, renaming_report
 from castlist.episodes.revisions import Announce
-from castlist.gateway.problems import problems
+from castlist.gateway.problems import pending, problems
 from castlist.protocol.queries import RenamingQuery
 from castlist_core.store import Store
 
 
 def renaming_routes(store: Store, announce: Announce) -> APIRouter:
-    pending = {"model": RenamingReport, "description": "Some episodes are `pending`"}
-    routes = APIRouter(tags=["series"], responses={202: pending})
+    routes = APIRouter(tags=["series"], responses=pending(RenamingReport, "Some episodes are `pending`"))
 
     @routes.post("/renamings", responses=problems(408, 413))
     def make_renaming(asked: Renaming, response: Response) -> RenamingReport:

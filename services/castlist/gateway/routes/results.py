@@ -36,10 +36,8 @@ def reading_routes(store: Store) -> APIRouter:
     @routes.get("/names.json", response_model=Result, responses=problems(404))
     def names(query: Annotated[RunQuery, Query()]) -> Response:
         """A run's result. By default, the newest that there is."""
-        return Response(
-            store.get(RunKeys.of(named_run(store, query, query.revision)).result),
-            media_type="application/json",
-        )
+        run = named_run(store, query, query.revision)
+        return Response(store.get(RunKeys.of(run).result), media_type="application/json")
 
     @routes.get("/report.html", response_class=HTMLResponse, responses=problems(404))
     def report(query: Annotated[RunQuery, Query()]) -> Response:
@@ -50,10 +48,9 @@ def reading_routes(store: Store) -> APIRouter:
     @routes.get("/thumbnail.jpg", response_class=_JpegResponse, responses=problems(404))
     def thumbnail(query: Annotated[ThumbnailQuery, Query()]) -> Response:
         """The face of one of a result's tracks."""
+        keys = PictureKeys(named_run(store, query, query.revision))
         try:
-            return _JpegResponse(
-                store.get(PictureKeys(named_run(store, query, query.revision)).thumbnail(query.track))
-            )
+            return _JpegResponse(store.get(keys.thumbnail(query.track)))
         except MissingObject:
             raise absent(query, query.revision, f"has no track {query.track}") from None
 

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from pydantic import Field
 
 from castlist.episodes.log import named_run
-from castlist.episodes.stills import stills_of
+from castlist.episodes.segments import stills_of
 from castlist.gateway.passes import Passes
 from castlist.gateway.problems import problems
 from castlist.gateway.ranges import ranged
@@ -24,6 +24,7 @@ from castlist_core.store import Store
 
 _PICTURE, _VIDEO = "/media/picture.jpg", "/media/video"
 PASS_PATHS = (API_PREFIX + _PICTURE, API_PREFIX + _VIDEO)
+"""These may be read with a pass in place of the token."""
 
 # Faces stay out of every cache, where an erasure could not reach them, and out of other sites' pages.
 _PRIVATE = {
@@ -80,9 +81,8 @@ def review_routes(store: Store, passes: Passes) -> APIRouter:
         source = named_run(store, query, query.revision).inputs.video
         if not (info := store.info(source.key)):
             raise HTTPException(HTTPStatus.NOT_FOUND, "the episode's video is no longer in the store")
-        return ranged(
-            store, source.key, info.size, asked, {**_PRIVATE, "Content-Type": _type_of(source.name)}
-        )
+        headers = {**_PRIVATE, "Content-Type": _type_of(source.name)}
+        return ranged(store, source.key, info.size, asked, headers)
 
     return routes
 

@@ -1,5 +1,6 @@
 """Faces from photographs that each have a `.pts` file beside them, as in 300-W."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,13 +12,14 @@ from castlist.app.files import read_start, read_text
 from castlist.face_tracker.crops import face_crop
 from castlist.face_tracker.detection import FaceDetector, Pass
 from castlist.lab.training.faces import LabelledFace, between_eyes
-from castlist.lab.training.pts import MAX_PTS_BYTES, read_pts
+from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.media.boxes import overlap, square_around
 from castlist_core.media.jpeg import rgb_of
 from castlist_core.media.photograph import MAX_PHOTOGRAPH_BYTES, read_photograph
 from castlist_core.media.picture import Picture
 from castlist_core.records.arrays import Floats
+from castlist_core.records.cascade import POINTS
 from castlist_core.records.footage import Display
 from castlist_core.settings import PICTURE
 
@@ -26,6 +28,12 @@ _MIN_EYE_PIXELS = 2.0  # between the outer corners. Points that are fractions of
 _SAME_FACE = 0.4  # the overlap of a detection with the box that the points imply
 # Where the standard detector puts its box on TV faces, in the longer side of their points' bounds.
 _BOX_SIDE, _BOX_RISE = 1.28, 0.14
+
+MAX_PTS_BYTES = 2**16  # a real one has under 2 kB
+
+_NUMBER = r"[-+]?\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,2})?"  # some locales write a decimal comma
+_POINT = re.compile(rf"({_NUMBER})\s+({_NUMBER})")
+_BODY = re.compile(r"([^{}]*)\{([^{}]*)\}[^{}]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,3 +97,25 @@ def _box_of(points: Floats, picture: Picture, detector: FaceDetector) -> Floats:
             if overlap(implied, square_around(detection.box, 1)) >= _SAME_FACE:
                 return detection.box
     return implied
+
+
+def read_pts(file: TextFile) -> Floats:
+    """(68, 2) pixels from the picture's corner.
+
+    The file has a header, then 68 lines of x and y between braces. It counts the first pixel's centre as 1.
+    """
+    if len(file.content) > MAX_PTS_BYTES:
+        raise RefusedInput(file.name, f"larger than the {MAX_PTS_BYTES // 2**10} KiB allowed for landmarks")
+    if not (parts := _BODY.fullmatch(file.text())):
+        raise RefusedInput(file.name, "it is not a .pts file, which has one face's points between { and }")
+    lines = enumerate(parts[2].split("\n"), start=parts[1].count("\n") + 1)
+    points = [_point(file.name, number, line) for number, line in lines if line.strip()]
+    if len(points) != POINTS:
+        raise RefusedInput(file.name, f"it has {len(points)} points, and the {POINTS} of 300-W are needed")
+    return np.array(points) - 0.5
+
+
+def _point(name: str, number: int, line: str) -> list[float]:
+    if not (match := _POINT.fullmatch(line.strip())):
+        raise RefusedInput(name, f"line {number} should be an x and a y, and is {line.strip()[:40]!r}")
+    return [float(value.replace(",", ".")) for value in match.groups()]

@@ -7,9 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from castlist.output.exports.escaping import escaped, together
-from castlist.output.exports.tables import in_time_order
 from castlist_core.records.base import Span
-from castlist_core.results.names import heading
+from castlist_core.results.names import appearances_of, heading
 from castlist_core.results.result import Result, Video
 from castlist_core.results.timecode import Timecode
 
@@ -39,7 +38,7 @@ def as_otio(result: Result) -> str:
             comment="\n".join(line.text for line in appearance.lines),
             metadata={"castlist": appearance.model_dump(include=_MARKER_FIELDS)},
         )
-        for appearance in in_time_order(result)
+        for appearance in appearances_of(result)
         if appearance.name and appearance.end >= 0
     ]
     name, whole = result.video.name, time_range(Span(start=0, end=result.video.seconds))

@@ -1,7 +1,5 @@
 """The source's frames as they are displayed: upright, in square pixels, and timed from the first."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterator
 from fractions import Fraction

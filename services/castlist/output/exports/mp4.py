@@ -1,7 +1,5 @@
 """The video with the names drawn on, as H.264 in an MP4."""
 
-from __future__ import annotations
-
 import io
 import json
 import math

@@ -1,7 +1,5 @@
 """The source's sound in the MP4: copied where that can hold it, and encoded where not."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import cast
@@ -20,7 +18,7 @@ _BITS_PER_CHANNEL = 80_000  # a second
 _LAYOUTS = {1: "mono", 6: "5.1", 8: "7.1"}  # by channels; any other number is mixed to stereo
 _DRIFT_SAMPLES = _SAMPLE_RATE // 20  # timestamps are believed over the count of samples once this far off
 
-Packets = list["av.Packet[av.AudioStream]"]
+Packets = list[av.Packet[av.AudioStream]]
 
 
 class SoundTrack(ABC):

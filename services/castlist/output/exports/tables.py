@@ -1,7 +1,7 @@
 """Appearances, one to a row: CSV and JSON Lines."""
 
-from castlist.output.exports.spreadsheet import BYTE_ORDER_MARK, csv_line
-from castlist_core.results.names import FaceNamed, VoiceNamed, appearances
+from castlist.output.exports.escaping import BYTE_ORDER_MARK, csv_line
+from castlist_core.results.names import appearances_of
 from castlist_core.results.result import Result
 
 _FIELDS = (
@@ -12,13 +12,9 @@ _FIELDS = (
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-def in_time_order(result: Result) -> list[FaceNamed | VoiceNamed]:
-    return sorted(appearances(result), key=lambda appearance: (appearance.start, appearance.id))
-
-
 def as_csv(result: Result) -> str:
     rows = [csv_line([*_FIELDS, "lines", *(f"meta.{key}" for key in result.meta)])]
-    for appearance in in_time_order(result):
+    for appearance in appearances_of(result):
         fields = (getattr(appearance, field, None) for field in _FIELDS)
         lines = "\n".join(line.text for line in appearance.lines)
         rows.append(csv_line([*fields, lines, *result.meta.values()]))
@@ -27,4 +23,4 @@ def as_csv(result: Result) -> str:
 
 def as_json_lines(result: Result) -> str:
     """Each line is an event of the `names` topic."""
-    return "".join(f"{each.model_dump_json().translate(_LINE_BREAKS)}\n" for each in in_time_order(result))
+    return "".join(f"{each.model_dump_json().translate(_LINE_BREAKS)}\n" for each in appearances_of(result))

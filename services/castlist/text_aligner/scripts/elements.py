@@ -1,10 +1,15 @@
-"""Read a screenplay whose format says what each paragraph is."""
+"""Read a screenplay whose format says what each paragraph is, such as Final Draft's XML (FDX)."""
 
+import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from castlist.text_aligner.safe_xml import parse_xml
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
+from castlist.text_aligner.text_file import TextFile
+
+_FINAL_DRAFT = re.compile(r"<FinalDraft[\s>]")
 
 
 class Kind(Enum):
@@ -57,3 +62,22 @@ def script_of(elements: Iterable[Element]) -> Script:
                 script.add_direction(text)
         is_speaking = kind in (Kind.CHARACTER, Kind.DIALOGUE)
     return script.build()
+
+
+def is_final_draft(text: str) -> bool:
+    return text.lstrip().startswith("<") and bool(_FINAL_DRAFT.search(text))
+
+
+def read_final_draft(file: TextFile) -> Script:
+    # Notes, summaries and the title page hold paragraphs too, so only these two paths are followed.
+    paragraphs = (
+        paragraph
+        for outer in parse_xml(file).iterfind("Content/Paragraph")
+        for paragraph in (outer, *outer.iterfind("DualDialogue/Paragraph"))
+    )
+    return script_of(
+        styled_element(
+            paragraph.get("Type", ""), "".join(run.text or "" for run in paragraph.iterfind("Text"))
+        )
+        for paragraph in paragraphs
+    )

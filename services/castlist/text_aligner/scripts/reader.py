@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from castlist.text_aligner.archives import checked_zip
 from castlist.text_aligner.scripts.dialogue_list import read_dialogue_list
-from castlist.text_aligner.scripts.final_draft import is_final_draft, read_final_draft
+from castlist.text_aligner.scripts.elements import is_final_draft, read_final_draft
 from castlist.text_aligner.scripts.fountain import has_fountain_markup, read_fountain, without_comments
 from castlist.text_aligner.scripts.lines import lines_of
 from castlist.text_aligner.scripts.screenplay import read_screenplay

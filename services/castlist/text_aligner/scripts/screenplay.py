@@ -7,8 +7,7 @@ from itertools import zip_longest
 
 from castlist.text_aligner.labels import could_be_label, label_key
 from castlist.text_aligner.scripts.headings import foreign_slug, stated_heading
-from castlist.text_aligner.scripts.lines import ScriptLine
-from castlist.text_aligner.scripts.pagination import without_pagination
+from castlist.text_aligner.scripts.lines import ScriptLine, without_pagination
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
 from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.words import ends_sentence, split_asides

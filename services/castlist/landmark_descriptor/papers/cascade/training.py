@@ -1,11 +1,12 @@
 """Learning the cascade: each regressor corrects what those before it have left."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import blas, cho_factor, cho_solve
 
 from castlist.landmark_descriptor.papers.cascade.features import features_of, principal_axes
-from castlist.landmark_descriptor.papers.cascade.ridge import ridge_regression
 from castlist.landmark_descriptor.papers.sift import sift_at
 from castlist_core.records.arrays import Floats, Image
 from castlist_core.records.cascade import FEATURES, POINTS, Cascade, Regressor
@@ -74,3 +75,17 @@ def _described(crops: Image, shapes: Floats) -> Image:
     for face, crop in enumerate(crops):
         descriptors[face] = sift_at(crop, by_face[face])
     return descriptors.reshape(len(shapes), POINTS, 128)
+
+
+def ridge_regression(batches: Iterable[tuple[Floats, Floats]], penalties: Floats, outputs: int) -> Floats:
+    """The (features, outputs) W with the least |XW - Y|² + Σ penalties[f] |W[f]|².
+
+    Each batch is some rows of X and of Y, in float32. Only the normal equations are kept, since there
+    are more rows than memory holds.
+    """
+    gram = np.diag(penalties.astype(np.float32)).T  # in Fortran's order, which BLAS updates in place
+    moments = np.zeros((len(penalties), outputs), np.float32)
+    for features, targets in batches:
+        gram = blas.ssyrk(1, features.T, beta=1, c=gram, overwrite_c=True)  # the upper triangle alone
+        moments += features.T @ targets
+    return cho_solve(cho_factor(gram, overwrite_a=True), moments)

@@ -102,5 +102,4 @@ class Classifier:
 
     def log_ratios(self, windows: Floats) -> Floats:
         """(windows,) for (SPAN², windows)."""
-        ratios: Floats = self._all_below + self._gains @ (self._features @ windows > self._thresholds)
-        return ratios
+        return self._all_below + self._gains @ (self._features @ windows > self._thresholds)

@@ -104,7 +104,4 @@ class Examples:
         """(examples,) to one feature."""
         used = factors != 0
         rows, columns = np.divmod(corners[used], SPAN)
-        responses: Floats = factors[used] @ self._values.take(
-            (rows * self._width + columns)[:, None] + self._starts
-        )
-        return responses
+        return factors[used] @ self._values.take((rows * self._width + columns)[:, None] + self._starts)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from castlist.landmark_descriptor.papers.pictorial.boosting import Classifier
-from castlist.landmark_descriptor.papers.pictorial.distance_transform import distance_transform
 from castlist.landmark_descriptor.papers.pictorial.haar import integral_image, windows_in
 from castlist.landmark_descriptor.papers.pictorial.trees import gaussian_cost
 from castlist_core.records.arrays import Floats, Image, Integers
@@ -67,3 +66,15 @@ class FaceSearch:
             for classifier, region in zip(self._classifiers, self._regions, strict=True)
         ]
         return max((search.best(appearances) for search in self._searches), key=lambda found: found.score)
+
+
+def distance_transform(scores: Floats, across: Floats, down: Floats) -> Floats:
+    """For each target cell, the best that any source cell scores once it has paid for its distance.
+
+    It is the generalised distance transform (Felzenszwalb and Huttenlocher, 2005), for scores and not costs.
+    `scores` is (rows, columns). `across` is (columns, target columns) and `down` (rows, target rows): the
+    cost along each axis. Costs add, so one pass along each is exact. On lines of a few dozen cells, trying
+    every pair in one array operation is quicker than building the lower envelope of parabolas in Python.
+    """
+    by_row = (scores.T[:, :, None] - across[:, None, :]).max(axis=0)
+    return (by_row[:, None, :] - down[:, :, None]).max(axis=0)

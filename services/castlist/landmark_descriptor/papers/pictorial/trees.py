@@ -22,8 +22,7 @@ def log_density(tree: Tree, shapes: Floats) -> Floats:
     """(shapes,) of (shapes, points, 2), with the tree's share of the mixture."""
     anchors = np.where(tree.parents[:, None] < 0, 0, shapes[:, tree.parents])
     costs = gaussian_cost(shapes - anchors - tree.offsets, tree.variances)
-    density: Floats = np.log(tree.share) - costs.sum(axis=(1, 2))
-    return density
+    return np.log(tree.share) - costs.sum(axis=(1, 2))
 
 
 def fit_tree(shapes: Floats, weights: Floats) -> Tree:
