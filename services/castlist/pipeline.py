@@ -38,7 +38,7 @@ class Product:
 
 
 @dataclass(frozen=True)
-class Row:
+class StageRow:
     service: str
     handler: str
     """`module:function`, which takes an event and a store."""
@@ -51,19 +51,19 @@ class Row:
 
 # Text comes before picture, so that a single worker refuses a wrong script early.
 ROWS = (
-    Row(
+    StageRow(
         "gateway",
         "castlist.gateway.stage:start_run",
         consumes=(events.EpisodeSubmitted,),
         publishes=(events.EpisodeSubmitted, events.RunStarted, events.EpisodeRevised),
     ),
-    Row(
+    StageRow(
         "text-aligner",
         "castlist.text_aligner.stage:align_dialogue",
         consumes=(events.RunStarted, events.VideoScanned),
         publishes=(events.TextAligned,),
     ),
-    Row(
+    StageRow(
         "shot-detector",
         "castlist.shot_detector.stage:detect_shots",
         consumes=(events.RunStarted,),
@@ -78,7 +78,7 @@ ROWS = (
         ),
         loads=("speech",),
     ),
-    Row(
+    StageRow(
         "face-tracker",
         "castlist.face_tracker.stage:track_faces",
         consumes=(events.SegmentCut,),
@@ -88,7 +88,7 @@ ROWS = (
         ),
         loads=("detector",),
     ),
-    Row(
+    StageRow(
         "landmark-descriptor",
         "castlist.landmark_descriptor.stage:describe_faces",
         consumes=(events.FacesTracked,),
@@ -96,14 +96,14 @@ ROWS = (
         stores=Product("descriptions", 1, ("recipe.descriptor", "landmark_finder", "face_model")),
         loads=("landmarks", "identity"),
     ),
-    Row(
+    StageRow(
         "speaker-detector",
         "castlist.speaker_detector.stage:detect_speakers",
         consumes=(events.FacesDescribed,),
         publishes=(events.SpeechDetected,),
         stores=Product("speaking", 1, ("recipe.speaker",)),
     ),
-    Row(
+    StageRow(
         "namer",
         "castlist.namer.stage:name_episode",
         consumes=(events.ProgressEvent,),
@@ -114,14 +114,14 @@ ROWS = (
 
 @dataclass(frozen=True)
 class Pipeline:
-    rows: Sequence[Row]
+    rows: Sequence[StageRow]
     """In the order of the flow."""
 
     @property
     def services(self) -> list[str]:
         return [row.service for row in self.rows]
 
-    def row(self, service: str) -> Row:
+    def row(self, service: str) -> StageRow:
         if service not in self.services:
             raise RefusedInput(service, f"a service is one of {', '.join(self.services)}")
         return self.rows[self.services.index(service)]
@@ -155,7 +155,7 @@ class Pipeline:
             inputs = inputs.model_copy(update={"steps": (*inputs.steps, *self._step(row, inputs))})
         return inputs.model_copy(update={"picture": _key(step.key for step in inputs.steps)})
 
-    def _step(self, row: Row, inputs: Inputs) -> Iterator[Step]:
+    def _step(self, row: StageRow, inputs: Inputs) -> Iterator[Step]:
         """None unless the row has a product. Its key builds on the inputs' keys for earlier steps."""
         if not (product := row.stores):
             return
@@ -170,7 +170,7 @@ class Pipeline:
             final=not any(other.stores and _feeds(row, other) for other in self.rows),
         )
 
-    def _load(self, row: Row, models: ModelFolder, default_pack: Pack) -> Handler:
+    def _load(self, row: StageRow, models: ModelFolder, default_pack: Pack) -> Handler:
         """Import a handler, in the process that will run it, and put it under guard."""
         handler = pkgutil.resolve_name(row.handler)
         if row.loads:
@@ -184,7 +184,7 @@ class Pipeline:
         return guarded(stoppable(handler))
 
 
-def _feeds(row: Row, other: Row) -> bool:
+def _feeds(row: StageRow, other: StageRow) -> bool:
     return any(issubclass(kind, other.consumes) for kind in row.publishes)
 
 

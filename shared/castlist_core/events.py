@@ -7,7 +7,7 @@ from pydantic import Field
 
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import Record, pack, unpack_map, validate
-from castlist_core.records.runs import Episode, Failure, Id, Options, Run, Segment
+from castlist_core.records.runs import Episode, Failure, Id, Run, RunOptions, Segment
 from castlist_core.settings import Pack, Priority
 from castlist_core.topics import DEAD_LETTERS, PROGRESS, SUBMISSIONS, Topic, at_priority
 
@@ -57,7 +57,7 @@ class Upload(Record):
     """What to call the file in messages and results. By default, the last part of the key."""
 
 
-class EpisodeSubmitted(Options, Episode, Event):
+class EpisodeSubmitted(RunOptions, Episode, Event):
     """Asks for an episode to be named."""
 
     topic = SUBMISSIONS

@@ -34,9 +34,5 @@ class Stage:
     load: Callable[[], Handler]
     """Picklable. It is called in the worker's child, so only that process imports the algorithms."""
 
-    @property
-    def topics(self) -> frozenset[Topic]:
-        return frozenset(kind.topic for kind in self.consumes)
-
     def topics_at(self, priority: Priority) -> frozenset[Topic]:
-        return frozenset(at_priority(topic, priority) for topic in self.topics)
+        return frozenset(at_priority(kind.topic, priority) for kind in self.consumes)

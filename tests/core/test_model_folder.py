@@ -161,7 +161,7 @@ def test_a_wheel_is_fetched_once_for_all_its_files(wheel):
     ],
 )
 def test_basic_stands_in_when_the_hub_fails_and_the_note_says_why(cache, hub, monkeypatch, behaviour, cause):
-    monkeypatch.setattr(download, "HUB_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(download, "HUB_TIMEOUT_SECONDS", 0.5)
     filled(cache.path, MESH, SMALL_DETECTOR)
     hub.behaviour = behaviour
     ready = ready_models(None, None)

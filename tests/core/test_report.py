@@ -8,8 +8,8 @@ from castlist.output.report import render_report
 from castlist.output.timeline import TimeAxis
 from castlist_core.records.base import Span
 from castlist_core.records.text import Alignment, Turn
-from castlist_core.results.clock import clock
 from castlist_core.results.result import Character, NamedTrack, Result, Video
+from castlist_core.results.timecode import clock
 
 
 def track(name, start, seconds=2.0, confidence=0.95):

@@ -2,9 +2,15 @@ import cv2
 import numpy as np
 import pytest
 
-from castlist.landmark_descriptor.papers.cascade import finder, train
-from castlist.landmark_descriptor.papers.cascade.features import features_of, principal_axes
-from castlist.landmark_descriptor.papers.cascade.training import CascadeSettings, displaced, ridge_regression
+from castlist.landmark_descriptor.papers.cascade import (
+    CascadeSettings,
+    displaced,
+    features_of,
+    finder,
+    principal_axes,
+    ridge_regression,
+    train,
+)
 from castlist.landmark_descriptor.papers.sift import sift_at
 from castlist_core.errors import RefusedInput
 from castlist_core.records.base import pack

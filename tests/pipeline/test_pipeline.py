@@ -13,7 +13,7 @@ from castlist.episodes.retention import delete_scratch
 from castlist.episodes.segments import is_done
 from castlist.episodes.status import State, run_status
 from castlist.namer.stage import name_episode
-from castlist.pipeline import PIPELINE, ROWS, Pipeline, Product, Row
+from castlist.pipeline import PIPELINE, ROWS, Pipeline, Product, StageRow
 from castlist_core import methods
 from castlist_core.errors import Outage
 from castlist_core.events import FacesDescribed, FacesTracked
@@ -26,7 +26,7 @@ from tests.admitting import retry, under
 from tests.gateway.runs import finish, start
 from tests.pipeline.counter import FacesCounted
 
-COUNTER = Row(
+COUNTER = StageRow(
     "face-counter",
     "tests.pipeline.counter:count_faces",
     consumes=(FacesTracked,),

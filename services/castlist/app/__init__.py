@@ -1,1 +1,1 @@
-"""The one place that wires stages to adapters."""
+"""What a user can ask, and the one place that wires stages to adapters."""

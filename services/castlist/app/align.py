@@ -23,9 +23,8 @@ def align_files(options: EpisodeOptions, video: Path | None, models: Path | None
 
 
 def episode_text(options: EpisodeOptions) -> EpisodeText:
-    return EpisodeText(
-        *(path and read_text(path) for path in (options.subtitles, options.script, options.cast))
-    )
+    paths = options.subtitles, options.script, options.cast
+    return EpisodeText(*(read_text(path) if path else None for path in paths))
 
 
 def speech_model(folder: Path | None) -> ModelFolder:

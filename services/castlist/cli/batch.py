@@ -9,7 +9,8 @@ import typer
 
 from castlist.app.backend import Backend
 from castlist.app.batch.board import Board, EpisodeState, Status
-from castlist.app.batch.plan import Item, is_batch, plan_batch
+from castlist.app.batch.items import Item
+from castlist.app.batch.plan import is_batch, plan_batch
 from castlist.app.batch.runner import LEDGER_FOLDER, BatchRunner, Ledger
 from castlist.app.files import make_folder
 from castlist.app.request import Request
@@ -56,7 +57,7 @@ def check(given: Request, out: Path | None, status: Path | None, models: Path | 
     if not is_batch(given):
         item = Item(given)
         given.draft()
-        typer.echo(_line(item, Check(given, models).standing()))
+        typer.echo(_line(item, Check(given, models).state()))
         raise typer.Exit
     with _shown(given, status or (out / _DRY_RUN_FILE if out else None), out) as (board, bars):
         for note in check_batch(board, models):
@@ -80,25 +81,25 @@ def _shown(
         if more := len(plan.notes[_MAX_NOTES:]):
             bars.say(f"{more} more files were passed over.")
 
-        def tell(item: Item, standing: EpisodeState) -> None:
-            if standing.status is not Status.RUNNING:
-                bars.say(_line(item, standing))
+        def tell(item: Item, state: EpisodeState) -> None:
+            if state.status is not Status.RUNNING:
+                bars.say(_line(item, state))
                 bars.end_episode(item.request.series, item.request.episode)
 
         bars.count(len(plan.items))
         yield Board(plan.items, file, out, tell), bars
 
 
-def _line(item: Item, standing: EpisodeState) -> str:
-    request, parts = item.request, [f"{standing.status}"]
-    if standing.status is Status.READY:
+def _line(item: Item, state: EpisodeState) -> str:
+    request, parts = item.request, [f"{state.status}"]
+    if state.status is Status.READY:
         parts += (f"{role} {path}" for role, path in request.files.items() if role != "video")
-    if standing.matched:
-        parts.append(f"{standing.matched:.0%} of words with a speaker")
-    if standing.tracks:
-        parts.append(f"{standing.named_tracks} of {standing.tracks} tracks named")
-    said = ", ".join(filter(None, (*parts, standing.cause)))
-    notes = (*item.notes, *standing.notes) if standing.status is Status.READY else item.notes
+    if state.matched:
+        parts.append(f"{state.matched:.0%} of words with a speaker")
+    if state.tracks:
+        parts.append(f"{state.named_tracks} of {state.tracks} tracks named")
+    said = ", ".join(filter(None, (*parts, state.cause)))
+    notes = (*item.notes, *state.notes) if state.status is Status.READY else item.notes
     return printable(" ".join((f"{request.episode or request.video}: {said.rstrip('.')}.", *notes)))
 
 

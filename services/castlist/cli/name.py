@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from castlist.app.batch.plan import LIBRARY_FOLDER, is_batch
+from castlist.app.batch.items import LIBRARY_FOLDER
+from castlist.app.batch.plan import is_batch
 from castlist.app.local.backend import LocalBackend, name_locally
 from castlist.app.request import Request
 from castlist.cli import batch, options

@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import MISSING, fields
+from dataclasses import fields
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -13,26 +13,26 @@ from castlist.app.request import EpisodeOptions, Request, video_at
 from castlist_core.settings import Pack
 
 
-def _episode_option(name: str) -> Any:
-    kind, about = get_args(EpisodeOptions.__annotations__[name])
-    if name == "meta":
-        return Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help=about.text)]
+def _option(name: str) -> Any:
+    """As an episode's option of that name describes itself."""
+    _, about = get_args(EpisodeOptions.__annotations__[name])
     variable = f"CASTLIST_{name.upper()}" if about.variable else None
-    return Annotated[kind, typer.Option(help=about.text, envvar=variable, readable=False)]
+    metavar = "KEY=VALUE" if name == "meta" else None
+    return typer.Option(help=about.text, envvar=variable, metavar=metavar, readable=False)
 
 
 def with_request(command: Callable[..., None]) -> Callable[..., None]:
     """Turn a command's first parameter, a Request, into the video and all of an episode's options."""
     source = typer.Argument(help="The episode or film, or a batch: a folder of them, or a CSV manifest.")
-    shared = [
-        Parameter(
-            own.name,
-            Parameter.POSITIONAL_OR_KEYWORD,
-            default=None if own.default is MISSING else own.default,
-            annotation=_episode_option(own.name),
+    shared = []
+    for own in fields(EpisodeOptions):
+        kind, default = (
+            (list[str] | None, None) if own.name == "meta" else (get_args(own.type)[0], own.default)
         )
-        for own in fields(EpisodeOptions)
-    ]
+        annotation = Annotated[kind, _option(own.name)]  # type: ignore[valid-type]
+        shared.append(
+            Parameter(own.name, Parameter.POSITIONAL_OR_KEYWORD, default=default, annotation=annotation)
+        )
 
     @functools.wraps(command)
     def called(video: str, **given: Any) -> None:
@@ -55,17 +55,12 @@ def _parse_meta(pairs: list[str]) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-if TYPE_CHECKING:
-    Script = Path | None
-    Subtitles = Path | None
-    Cast = Path | None
-    Language = str | None
-    Series = str | None
-    ModelPack = Pack | None
-else:
-    Script, Subtitles, Cast, Language, Series, ModelPack = map(
-        _episode_option, ("script", "subtitles", "cast", "language", "series", "pack")
-    )
+Script = Annotated[Path | None, _option("script")]
+Subtitles = Annotated[Path | None, _option("subtitles")]
+Cast = Annotated[Path | None, _option("cast")]
+Language = Annotated[str | None, _option("language")]
+Series = Annotated[str | None, _option("series")]
+ModelPack = Annotated[Pack | None, _option("pack")]
 RequiredSeries = Annotated[str, typer.Option(envvar="CASTLIST_SERIES", help="The series' name.")]
 StatusFile = Annotated[
     Path | None, typer.Option(help="For a batch, with a row for each episode. Default: status.csv in --out.")

@@ -16,8 +16,8 @@ from castlist.app.files import REPORT_FILE, RESULT_FILE
 from castlist.episodes.status import RunStatus
 from castlist_core import events
 from castlist_core.records.runs import Run
-from castlist_core.results.clock import clock
 from castlist_core.results.result import Result
+from castlist_core.results.timecode import clock
 from castlist_core.worker.loop import Observer
 
 # Each stage's share of the work on a second of video.

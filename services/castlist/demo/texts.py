@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+import pysubs2
+
 from castlist.demo.story import Shot
 
 
 def subtitles_of(shots: Sequence[Shot]) -> str:
     """SRT, with a dash before each speaker's line where a cue has two."""
-    cues = []
-    for number, shot in enumerate(shots, start=1):
+    cues = pysubs2.SSAFile()
+    for shot in shots:
         dash = "- " if len(shot.cue) > 1 else ""
-        text = "".join(f"{dash}{line.text}\n" for line in shot.cue)
-        cues.append(f"{number}\n{_timestamp(shot.cue[0].start)} --> {_timestamp(shot.cue[-1].end)}\n{text}")
-    return "\n".join(cues)
+        text = r"\N".join(f"{dash}{line.text}" for line in shot.cue)
+        cues.append(pysubs2.SSAEvent(round(shot.cue[0].start * 1000), round(shot.cue[-1].end * 1000), text))
+    return cues.to_string("srt")
 
 
 def script_of(shots: Sequence[Shot]) -> str:
@@ -23,8 +25,3 @@ def script_of(shots: Sequence[Shot]) -> str:
             paragraphs.append(shot.heading)
         paragraphs.extend(f"{line.speaker.name}: {line.text}" for line in shot.cue)
     return "\n\n".join(paragraphs) + "\n"
-
-
-def _timestamp(time: float) -> str:
-    seconds, milliseconds = divmod(round(time * 1000), 1000)
-    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02},{milliseconds:03}"

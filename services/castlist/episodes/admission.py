@@ -8,7 +8,7 @@ from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import INPUTS, SOURCE, EpisodeKeys, digest, is_plain
 from castlist_core.records.base import pack
-from castlist_core.records.runs import Decision, Input, Inputs, Options, Receipt, Run
+from castlist_core.records.runs import Decision, Input, Inputs, Receipt, Run, RunOptions
 from castlist_core.settings import MAX_LANDMARKS_BYTES, MAX_TEXT_BYTES, Method, Pack
 from castlist_core.store import Store
 from castlist_core.store.identity import identify, input_info
@@ -96,7 +96,7 @@ def _inputs(submitted: EpisodeSubmitted, store: Store, model_pack: Pack) -> Inpu
 
         read_finder(landmarks.name, store.get(landmarks.key), submitted.method)
     return Inputs(
-        **submitted.model_dump(include=set(Options.model_fields)),
+        **submitted.model_dump(include=set(RunOptions.model_fields)),
         video=video,
         subtitles=kept(submitted.subtitles),
         script=kept(submitted.script),

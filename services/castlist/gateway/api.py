@@ -48,10 +48,8 @@ def build_episode_api(
 ) -> FastAPI:
     """Only what is needed to review and export one episode."""
     limits = Limits(upload_bytes=0)
-    confined = APIRouter(dependencies=[Depends(confined_to(episode))])
-    for routes in _episode_routes(store, publish, token, limits):
-        confined.include_router(routes)
-    return _assembled([confined], token, limits)
+    routers = _episode_routes(store, publish, token, limits)
+    return _assembled(routers, token, limits, Depends(confined_to(episode)))
 
 
 def _episode_routes(
@@ -65,7 +63,7 @@ def _episode_routes(
     ]
 
 
-def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits, *checks: params.Depends) -> FastAPI:
+def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits, check: params.Depends) -> FastAPI:
     api = FastAPI(
         title="castlist",
         summary="Upload an episode's files, submit it, and read who is on screen.",
@@ -82,6 +80,6 @@ def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits, *checks
     api.include_router(page_routes())
     for routes in routers:
         api.include_router(
-            routes, prefix=API_PREFIX, dependencies=[BEARER, *checks], responses=problems(401, 422, 503)
+            routes, prefix=API_PREFIX, dependencies=[BEARER, check], responses=problems(401, 422, 503)
         )
     return api

@@ -11,8 +11,8 @@ import jinja2
 from castlist.output.gallery import SURE, Gallery, choose_galleries
 from castlist.output.timeline import COLUMNS, TimeAxis
 from castlist_core.records.text import Turn
-from castlist_core.results.clock import clock
 from castlist_core.results.result import Character, Result
+from castlist_core.results.timecode import clock
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Making a segment's clip from the packets that the reel holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import cast
@@ -104,21 +104,19 @@ class _Reencoder:
     def encode(self, held: Sequence[Coded], looks: Sequence[Coded]) -> list[Coded]:
         wanted = {look.number: look for look in looks}
         encoded: list[Coded] = []
-        packets = (coded for coded in held if coded.number >= self.next_number)
-        while wanted:
-            coded = next(packets, None)
-            if coded:
-                self.next_number = coded.number + 1
-            for frame in (
-                self._decoder.decode(coded.number, coded.content, coded.palette, keyframe=coded.keyframe)
-                if coded
-                else self._decoder.flush()
-            ):
+        for frames in self._decoded(held):
+            for frame in frames:
                 if look := wanted.pop(cast(int, frame.pts), None):
                     encoded.append(replace(look, content=self._as_jpeg(frame), palette=None))
-            if not coded:
+            if not wanted:
                 break
         return encoded
+
+    def _decoded(self, held: Sequence[Coded]) -> Iterator[list[av.VideoFrame]]:
+        for coded in (coded for coded in held if coded.number >= self.next_number):
+            self.next_number = coded.number + 1
+            yield self._decoder.decode(coded.number, coded.content, coded.palette, keyframe=coded.keyframe)
+        yield self._decoder.flush()
 
     def _as_jpeg(self, frame: av.VideoFrame) -> bytes:
         frame.pts = None

@@ -18,7 +18,7 @@ from castlist.text_aligner.labels import Label
 from castlist.text_aligner.scenes import time_scenes
 from castlist.text_aligner.scripts.reader import read_script
 from castlist.text_aligner.scripts.script import Script
-from castlist.text_aligner.settings import AlignmentSettings, TextSettings
+from castlist.text_aligner.settings import TextSettings
 from castlist.text_aligner.subtitles.cue import Cue
 from castlist.text_aligner.subtitles.reader import read_subtitles
 from castlist.text_aligner.subtitles.utterances import Utterance, utterances_of
@@ -28,7 +28,7 @@ from castlist.text_aligner.words import words_of
 from castlist_core.errors import RefusedInput
 from castlist_core.records.text import AlignedText, Alignment, Turn
 
-_DEFAULTS = TextSettings()
+_SETTINGS = TextSettings()
 
 
 def align_text(
@@ -45,15 +45,11 @@ def align_text(
 
 
 def align_cues(
-    cues: Sequence[Cue],
-    source: str,
-    script: TextFile | None,
-    cast_file: TextFile | None,
-    settings: TextSettings = _DEFAULTS,
+    cues: Sequence[Cue], source: str, script: TextFile | None, cast_file: TextFile | None
 ) -> AlignedText:
     """The same, for cues that have been read. `source` is what messages call them."""
     listed = read_cast_file(cast_file) if cast_file else ()
-    utterances = utterances_of(cues, settings.layout)
+    utterances = utterances_of(cues, _SETTINGS.layout)
     if not utterances:
         raise RefusedInput(source, "none of its cues holds any dialogue")
 
@@ -61,11 +57,11 @@ def align_cues(
         written = Script(scenes=(), speeches=())
         shares = [Attribution(utterance, len(words_of(utterance.text)), None) for utterance in utterances]
     else:
-        written = read_script(script, settings.layout)
-        shares = _attribute_all(utterances, source, written, script.name, settings.alignment)
+        written = read_script(script, _SETTINGS.layout)
+        shares = _attribute_all(utterances, source, written, script.name)
 
     labels = [utterance.label for utterance in utterances if utterance.label]
-    cast = Cast(written, labels, settings.cast, listed)
+    cast = Cast(written, labels, _SETTINGS.cast, listed)
     turns = [_turn(share, written, cast) for share in shares]
     named = sum(share.words for share, turn in zip(shares, turns, strict=True) if turn.speakers)
     matched = named / sum(share.words for share in shares)
@@ -76,25 +72,21 @@ def align_cues(
         scenes=tuple(time_scenes(written, shares, cast)),
         alignment=Alignment(
             matched=matched,
-            unmatched=tuple(unmatched_stretches(turns, settings.coverage)),
+            unmatched=tuple(unmatched_stretches(turns, _SETTINGS.coverage)),
             aliases={alias: member.name for member in members for alias in member.aliases},
         ),
         cast=members,
-        notes=coverage_notes(matched, script.name if script else None, settings.coverage),
+        notes=coverage_notes(matched, script.name if script else None, _SETTINGS.coverage),
     )
 
 
 def _attribute_all(
-    utterances: Sequence[Utterance],
-    source: str,
-    script: Script,
-    script_name: str,
-    settings: AlignmentSettings,
+    utterances: Sequence[Utterance], source: str, script: Script, script_name: str
 ) -> list[Attribution]:
     """Each speaker's share of each utterance. A script that has too little in common with them is refused."""
     said = [words_of(utterance.text) for utterance in utterances]
     all_said = [word for words in said for word in words]
-    settings = settings.in_letters(sum(word.is_letter for word in all_said) / len(all_said))
+    settings = _SETTINGS.alignment.in_letters(sum(word.is_letter for word in all_said) / len(all_said))
     compounds = Compounds(all_said)
     written = [
         (at, word)

@@ -39,7 +39,7 @@ class Input(Record):
     """Changes whenever the content does."""
 
 
-class Options(Documented):
+class RunOptions(Documented):
     """What a user may choose for an episode, other than its files."""
 
     language: str | None = Field(default=None, max_length=35)
@@ -70,7 +70,7 @@ class Step(Record):
     """No step follows it, so a segment is done once every such step has stored its product."""
 
 
-class Inputs(Options):
+class Inputs(RunOptions):
     """All that decides a run's result."""
 
     video: Input

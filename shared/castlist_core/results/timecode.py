@@ -1,4 +1,4 @@
-"""SMPTE timecode."""
+"""Times as people and editing tools read them: on a player's clock, and as SMPTE timecode."""
 
 import re
 from dataclasses import dataclass
@@ -50,3 +50,10 @@ def timecode_at(seconds: float, origin: str | None, frame_rate: float) -> str | 
 
 def _nominal(frame_rate: float) -> int:
     return max(round(frame_rate), 1)
+
+
+def clock(seconds: float) -> str:
+    """A time or a length as a player shows it, rounded down: `2:03`, or `1:02:03` from the first hour."""
+    minutes, second = divmod(max(0, int(seconds)), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"

@@ -6,13 +6,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
-from castlist.app.batch.plan import Item
+from castlist.app.batch.items import Item
 from castlist.app.files import write_whole
 from castlist.output.exports.escaping import BYTE_ORDER_MARK, csv_line
 from castlist_core.errors import CastlistError, Erased, RefusedInput
 from castlist_core.records.base import Record
-from castlist_core.results.clock import clock
 from castlist_core.results.result import Result
+from castlist_core.results.timecode import clock
 
 _FIGURES = ("revision", "matched", "characters", "tracks", "named_tracks")
 _PLACES = ("video", "subtitles", "script", "out")
@@ -90,7 +90,7 @@ class Board:
         self.file = file
         self._out = out
         self._tell = tell
-        self.standings = [EpisodeState(status=Status.WAITING)] * len(items)
+        self.states = [EpisodeState(status=Status.WAITING)] * len(items)
         self._lines = [self._line(at) for at in range(len(items))]
         self.update(
             {at: EpisodeState(status=Status.REFUSED, cause=i.cause) for at, i in enumerate(items) if i.cause}
@@ -98,29 +98,29 @@ class Board:
 
     @property
     def waiting(self) -> dict[int, Item]:
-        return {at: item for at, item in enumerate(self.items) if self.standings[at].status is Status.WAITING}
+        return {at: item for at, item in enumerate(self.items) if self.states[at].status is Status.WAITING}
 
     @property
     def counts(self) -> Counter[Status]:
-        return Counter(standing.status for standing in self.standings)
+        return Counter(state.status for state in self.states)
 
     def has_result(self, at: int) -> bool:
-        return self.standings[at].status.has_result
+        return self.states[at].status.has_result
 
-    def update(self, standings: Mapping[int, EpisodeState]) -> None:
-        news = [at for at, standing in standings.items() if standing.gist != self.standings[at].gist]
-        for at, standing in standings.items():
-            self.standings[at] = standing
+    def update(self, states: Mapping[int, EpisodeState]) -> None:
+        news = [at for at, state in states.items() if state.gist != self.states[at].gist]
+        for at, state in states.items():
+            self.states[at] = state
             self._lines[at] = self._line(at)
         if self.file:
             text = "".join([BYTE_ORDER_MARK, csv_line(_HEADINGS), *self._lines])
             write_whole(self.file, text.encode(errors="replace"))
         for at in news:
-            self._tell(self.items[at], self.standings[at])
+            self._tell(self.items[at], self.states[at])
 
     def _line(self, at: int) -> str:
-        item, standing = self.items[at], self.standings[at]
+        item, state = self.items[at], self.states[at]
         out = self._out / item.folder if self._out and self.has_result(at) else None
-        cells = {**vars(item.request), **dict(standing), "out": out}
-        cells["notes"] = " ".join((*item.notes, *standing.notes))
+        cells = {**vars(item.request), **dict(state), "out": out}
+        cells["notes"] = " ".join((*item.notes, *state.notes))
         return csv_line([cells[heading] for heading in _HEADINGS])

@@ -27,10 +27,10 @@ def check_batch(board: Board, models: Path | None) -> list[str]:
     for at, item in board.waiting.items():
         check = Check(item.request, models)
         try:
-            standing = check.standing()
+            state = check.state()
         except RefusedInput as refusal:
-            standing = EpisodeState.of_error(refusal)
-        board.update({at: standing})
+            state = EpisodeState.of_error(refusal)
+        board.update({at: state})
         with suppress(RefusedInput):
             subtitles[at] = check.said()
         with suppress(RefusedInput):
@@ -40,9 +40,9 @@ def check_batch(board: Board, models: Path | None) -> list[str]:
     for own, other in better_fits(scripts, subtitles).items():
         script, fitting = board.items[own].request.script, board.items[other].request
         note = f"{script} fits the subtitles of {fitting.video} better."
-        noted[own] = board.standings[own].model_copy(update={"notes": (*board.standings[own].notes, note)})
+        noted[own] = board.states[own].model_copy(update={"notes": (*board.states[own].notes, note)})
     board.update(noted)
-    return [standing.notes[-1] for standing in noted.values()]
+    return [state.notes[-1] for state in noted.values()]
 
 
 class Check:
@@ -56,7 +56,7 @@ class Check:
         self._text = EpisodeText(None, None, None)
         self._aligned: AlignedText | None = None
 
-    def standing(self) -> EpisodeState:
+    def state(self) -> EpisodeState:
         request = self._request
         self._text = episode_text(request)
         if isinstance(request.video, InBucket):

@@ -10,8 +10,8 @@ from fractions import Fraction
 from pathlib import Path, PurePath
 from typing import Any
 
-from castlist.app.batch.entries import Entry, Listing
 from castlist.app.batch.file_names import EPISODE_WORDS, ROLE_WORDS, SEASON_WORDS, FileKind, Number, number_of
+from castlist.app.batch.items import Item, Plan
 from castlist.app.files import name_of, read_text
 from castlist.app.request import InBucket, Request, video_at
 from castlist.text_aligner.tables import Row, Table, heading_key, read_tables
@@ -77,25 +77,25 @@ def _exists(path: Path) -> bool:
     return False
 
 
-def list_manifest(path: Path, defaults: Request) -> Listing:
+def list_manifest(path: Path, defaults: Request) -> Plan:
     """A fault in a row costs that episode. Only one in the file as a whole raises RefusedInput."""
     file = read_text(path)
     file.check_size()
     tables = read_tables(file, _is_header, is_free_text=lambda _: False)
     if not tables:
         raise RefusedInput(file.name, "expected a CSV or XLSX table with a column headed `video`")
-    listing, places = Listing(), Places(path.parent)
+    plan, places = Plan(), Places(path.parent)
     for table in tables:
         columns, meta = _columns_of(file.name, table)
         if meta:
-            listing.notes.append(f"{path}: these columns are kept as meta: {', '.join(meta)}")
-        listing.entries += (
-            _entry(f"{path}, {table.place(row)}", _filled(row, columns), _filled(row, meta), places, defaults)
+            plan.notes.append(f"{path}: these columns are kept as meta: {', '.join(meta)}")
+        plan.items += (
+            _item(f"{path}, {table.place(row)}", _filled(row, columns), _filled(row, meta), places, defaults)
             for row in table.rows
         )
-    if not listing.entries:
+    if not plan.items:
         raise RefusedInput(file.name, "there are no episodes under its headings")
-    return listing
+    return plan
 
 
 def _columns_of(file: str, table: Table) -> tuple[dict[str, int], dict[str, int]]:
@@ -131,9 +131,7 @@ def _filled(row: Row, columns: dict[str, int]) -> dict[str, str]:
     return {name: row.cells[at] for name, at in columns.items() if row.cells[at]}
 
 
-def _entry(
-    where: str, cells: dict[str, str], meta: dict[str, str], places: Places, defaults: Request
-) -> Entry:
+def _item(where: str, cells: dict[str, str], meta: dict[str, str], places: Places, defaults: Request) -> Item:
     """`cells` are by field, and none is empty."""
     fields: dict[str, Any] = {field: _tidy(cell) for field, cell in cells.items()}
     fields |= {role.value: places.of(cells[role]) for role in FileKind if role in cells}
@@ -163,7 +161,7 @@ def _entry(
             faults.append(
                 f"the season {season!r} is not a number; leave it empty, and give the episode an id"
             )
-    return Entry(replace(defaults, **fields), number, f"{where}: {faults[0]}" if faults else None, row=where)
+    return Item(replace(defaults, **fields), number, f"{where}: {faults[0]}" if faults else None, row=where)
 
 
 def _tidy(cell: str) -> str:

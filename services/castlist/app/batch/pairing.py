@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from castlist.app.batch.archive import Found, find_files
-from castlist.app.batch.entries import Entry, Listing
 from castlist.app.batch.file_names import FileKind, Reading, production_number_of
+from castlist.app.batch.items import Item, Plan
 from castlist.app.request import Request
 from castlist.text_aligner.words import fold
 from castlist_core.errors import RefusedInput
@@ -31,9 +31,9 @@ class _Claim(NamedTuple):
         return self.reading.language or self.text.language
 
 
-def list_folder(root: Path, defaults: Request, left_out: Collection[Path] = ()) -> Listing:
-    listing = Listing()
-    files = find_files(root, left_out, listing.notes)
+def list_folder(root: Path, defaults: Request, left_out: Collection[Path] = ()) -> Plan:
+    plan = Plan()
+    files = find_files(root, left_out, plan.notes)
     videos = _Videos([file for file in files if file.role is FileKind.VIDEO])
     if not videos.all:
         raise RefusedInput(str(root), "there is no video in this folder, or below it")
@@ -43,10 +43,10 @@ def list_folder(root: Path, defaults: Request, left_out: Collection[Path] = ()) 
         for video in claim.videos:
             claims[video.path].append(claim)
         if not claim.videos:
-            listing.notes.append(f"{text.path}: no video has its name or its number")
+            plan.notes.append(f"{text.path}: no video has its name or its number")
     in_order = sorted(videos.all, key=lambda video: (video.number.season or 0, video.number.episodes))
-    listing.entries += (_entry(video, claims[video.path], defaults) for video in in_order)
-    return listing
+    plan.items += (_item(video, claims[video.path], defaults) for video in in_order)
+    return plan
 
 
 class _Videos:
@@ -97,7 +97,7 @@ class _Videos:
         return [video for video in fitting if closeness(video) == closest]
 
 
-def _entry(video: Found, claims: Sequence[_Claim], defaults: Request) -> Entry:
+def _item(video: Found, claims: Sequence[_Claim], defaults: Request) -> Item:
     chosen: dict[str, Any] = {}
     causes, notes = [], []
     for role in (FileKind.SUBTITLES, FileKind.SCRIPT, FileKind.CAST):
@@ -119,7 +119,7 @@ def _entry(video: Found, claims: Sequence[_Claim], defaults: Request) -> Entry:
     if not claims:
         notes.append("No subtitle file or script was found for it.")
     cause = f"{video.path}: {causes[0]}" if causes else None
-    return Entry(replace(defaults, video=video.path, **chosen), video.number, cause, tuple(notes))
+    return Item(replace(defaults, video=video.path, **chosen), video.number, cause, tuple(notes))
 
 
 def _preferred(claims: Sequence[_Claim], language: str | None) -> list[_Claim]:

@@ -1,53 +1,19 @@
 """A batch's episodes, each with its id and its output folder, or the cause of its refusal."""
 
-import os
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from dataclasses import replace
+from pathlib import Path
 
 from castlist.app.batch import manifest
-from castlist.app.batch.entries import Entry
+from castlist.app.batch.items import Item, Plan
 from castlist.app.batch.pairing import list_folder
-from castlist.app.request import Request, stamp_of
+from castlist.app.request import Request
 from castlist_core.errors import RefusedInput
-from castlist_core.keys import digest, slug
 
 MAX_EPISODES = 5000
 """The status file is written whole at every change."""
-LIBRARY_FOLDER = "library"
-
-_PLAIN_NAME = re.compile(r"\w(?:[\w .,'()\[\]&+!-]*[\w)\]!])?")
-_TAKEN_NAME = re.compile(rf"{LIBRARY_FOLDER}|store|.*\.(?:csv|json|html)", re.IGNORECASE)
-_MAX_NAME_BYTES = 255
-
-
-@dataclass(frozen=True)
-class Item:
-    request: Request
-    """It has an `episode`, unless there is a `cause`."""
-    cause: str | None = None
-    notes: tuple[str, ...] = ()
-
-    @property
-    def folder(self) -> PurePath:
-        """Of its results, within the batch's."""
-        return PurePath(*map(_folder_name, filter(None, (self.request.series, self.request.episode))))
-
-    def signature(self, *circumstances: object) -> str:
-        """Changes with the request and with any of its files, which are not read."""
-        stamps = [(path.resolve(), stamp_of(path)) for path in self.request.files.values()]
-        draft = self.request.draft().model_dump(mode="json", exclude={"submission"}, exclude_defaults=True)
-        return digest(ascii((draft, list(self.request.files), stamps, circumstances)).encode())
-
-
-@dataclass(frozen=True)
-class Plan:
-    items: list[Item]
-    notes: list[str]
-    """Of what belongs to no episode."""
 
 
 def is_batch(request: Request) -> bool:
@@ -63,28 +29,26 @@ def plan_batch(given: Request, left_out: Collection[Path] = ()) -> Plan:
             raise RefusedInput(
                 f"--{option}", f"it is for one video, and {source} is a batch, not a file of one"
             )
-    listing = (
-        list_folder(source, given, left_out) if source.is_dir() else manifest.list_manifest(source, given)
-    )
-    if len(listing.entries) > MAX_EPISODES:
+    found = list_folder(source, given, left_out) if source.is_dir() else manifest.list_manifest(source, given)
+    if len(found.items) > MAX_EPISODES:
         raise RefusedInput(str(source), f"it has more than the {MAX_EPISODES:,} episodes allowed in a batch")
-    return Plan(_distinct([_identified(entry) for entry in listing.entries]), listing.notes)
+    return Plan(_distinct([_identified(item) for item in found.items]), found.notes)
 
 
-def _identified(entry: Entry) -> Item:
+def _identified(item: Item) -> Item:
     """An id depends on no other file of the batch. Without a series, `S01E02` would meet another show's."""
-    request, cause = entry.request, entry.cause
+    request, cause = item.request, item.cause
     if request.series and not request.episode:
-        request = replace(request, episode=entry.number.code)
+        request = replace(request, episode=item.number.code)
     try:
         if not cause:
-            draft = request.draft(f"{entry.row}: " if entry.row else "--")
+            draft = request.draft(f"{item.row}: " if item.row else "--")
             request = replace(request, episode=draft.episode)
     except RefusedInput as refusal:
         cause = str(refusal)
     except OSError as error:
         cause = f"{error.filename or request.video}: it cannot be read ({error.strerror})"
-    return Item(request, cause, entry.notes)
+    return replace(item, request=request, cause=cause)
 
 
 def _distinct(items: list[Item]) -> list[Item]:
@@ -102,8 +66,3 @@ def _distinct(items: list[Item]) -> list[Item]:
             )
             items[at] = replace(items[at], cause=items[at].cause or cause)
     return items
-
-
-def _folder_name(name: str) -> str:
-    is_plain = _PLAIN_NAME.fullmatch(name) and not _TAKEN_NAME.fullmatch(name)
-    return os.fsdecode(name.encode()) if is_plain and len(name.encode()) <= _MAX_NAME_BYTES else slug(name)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from castlist.app.backend import Backend
 from castlist.app.batch.board import Board, EpisodeState, Status
-from castlist.app.batch.plan import Item
+from castlist.app.batch.items import Item
 from castlist.app.files import REPORT_FILE, RESULT_FILE, remove_results
 from castlist.app.request import InBucket
 from castlist.episodes.renaming import Renaming
@@ -29,7 +29,7 @@ _LOOKS_PER_SUBMISSION = 2  # more than one, so that saving keeps up with sending
 class Done(Stored):
     signature: str
     standing: EpisodeState | None = None
-    """Once the results are in the episode's folder."""
+    """Once the results are in the episode's folder. Released versions store it under this name."""
     accepted: Accepted | None = None
 
     @property
@@ -140,7 +140,7 @@ class BatchRunner:
             self._running.append(at)
         elif run and self._out and run.state.has_result:
             state = self._saved(at, run, self._out / self._board.items[at].folder)
-        if state != self._board.standings[at]:
+        if state != self._board.states[at]:
             self._board.update({at: state})
 
     def _saved(self, at: int, run: RunStatus, out: Path) -> EpisodeState:

@@ -1,13 +1,13 @@
 """One service, on Kafka and S3."""
 
 import logging
+import math
 import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import replace
 
 from castlist.app.cluster.monitoring import Monitor, Probes, answering, log_as_json
 from castlist.app.cluster.settings import ServiceSettings
@@ -69,8 +69,8 @@ def serve(service: str, bus: KafkaBus, store: S3Store, settings: ServiceSettings
 
 
 def _retries(priority: Priority, settings: ServiceSettings) -> RetryPolicy:
-    usual = RetryPolicy(settings.attempts, settings.hang_seconds)
-    return replace(usual, idle_seconds=_BACKFILL_IDLE_SECONDS) if priority is Priority.BACKFILL else usual
+    idle_seconds = _BACKFILL_IDLE_SECONDS if priority is Priority.BACKFILL else math.inf
+    return RetryPolicy(settings.attempts, settings.hang_seconds, idle_seconds=idle_seconds)
 
 
 def _run_together(workers: Sequence[Worker]) -> None:

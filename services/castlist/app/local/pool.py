@@ -46,7 +46,7 @@ class Pool:
         self._exits = stack = ExitStack()
         self._desk = FolderStore(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="castlist-"))))
         flow = [replace(stage, load=partial(_load_for_library, stage, library)) for stage in stages]
-        self._bus = _CountingBus({topic for stage in flow for topic in stage.topics})
+        self._bus = _CountingBus({kind.topic for stage in flow for kind in stage.consumes})
         self._watch = _Watch(observer, self._desk)
         self._ended: dict[str, Ended] = {}
         threads = stack.enter_context(ThreadPoolExecutor(workers))

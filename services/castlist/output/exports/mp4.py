@@ -20,9 +20,9 @@ from castlist_core.errors import RefusedInput
 from castlist_core.files import replacing
 from castlist_core.media.picture import even, plane_array
 from castlist_core.media.source import open_source, packets_of, picture_stream
-from castlist_core.results.clock import clock
 from castlist_core.results.names import heading
 from castlist_core.results.result import Result, Video
+from castlist_core.results.timecode import clock
 
 _MAX_SIDE = 1920  # pixels. It is a copy for viewing, and this bounds the encoder's time and memory.
 _TICKS = 120_000  # a second; a whole number for each frame at every usual rate

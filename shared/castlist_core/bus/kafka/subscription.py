@@ -49,8 +49,8 @@ class KafkaSubscription(Subscription):
         return Message(self._topics[record.topic], record.key or b"", record.value, record.partition)
 
     def keep_alive(self) -> None:
-        patience = min(_KEEP_ALIVE_SECONDS, self._settings.poll_interval_seconds / 4)
-        if self.ready and time.monotonic() - self._polled_at < patience:
+        interval = min(_KEEP_ALIVE_SECONDS, self._settings.poll_interval_seconds / 4)
+        if self.ready and time.monotonic() - self._polled_at < interval:
             return
         if self._consumer:
             self._consumer.pause(*self._consumer.assignment())

@@ -1,18 +1,36 @@
-"""Learning the cascade: each regressor corrects what those before it have left."""
+"""The landmark finder of Marter et al.: a cascade of linear regressors on SIFT.
 
-from collections.abc import Iterable
+Each regressor corrects what those before it have left. It sees SIFT at every point, reduced by PCA and
+concatenated, and a bias.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import blas, cho_factor, cho_solve
 
-from castlist.landmark_descriptor.papers.cascade.features import features_of, principal_axes
 from castlist.landmark_descriptor.papers.sift import sift_at
 from castlist_core.records.arrays import Floats, Image
-from castlist_core.records.cascade import FEATURES, POINTS, Cascade, Regressor
+from castlist_core.records.cascade import COMPONENTS, FEATURES, POINTS, Cascade, Regressor
 
 _BATCH = 1000  # shapes whose features are held at once: 27 MB
 _PCA_SHAPES = 500  # their 34,000 descriptors are ample for 128 dimensions
+
+_SIFT_LENGTH = 512  # of OpenCV's descriptors
+
+
+def finder(model: Cascade) -> Callable[[Image], Floats]:
+    """From a (192, 192) grey crop to its (68, 2) landmarks, as fractions of it. It rejects no crop."""
+
+    def find(crop: Image) -> Floats:
+        shape = model.mean_shape
+        for stage in model.stages:
+            features = features_of(sift_at(crop, shape)[None], stage.centre, stage.axes)
+            shape = shape + (features @ stage.weights).reshape(-1, 2)
+        return shape
+
+    return find
 
 
 @dataclass(frozen=True)
@@ -89,3 +107,15 @@ def ridge_regression(batches: Iterable[tuple[Floats, Floats]], penalties: Floats
         gram = blas.ssyrk(1, features.T, beta=1, c=gram, overwrite_c=True)  # the upper triangle alone
         moments += features.T @ targets
     return cho_solve(cho_factor(gram, overwrite_a=True), moments)
+
+
+def principal_axes(descriptors: Image) -> tuple[Floats, Floats]:
+    """The mean (128,) of (samples, 128) descriptors, and the (128, 99) axes along which they vary most."""
+    axes = np.linalg.eigh(np.cov(descriptors, rowvar=False)).eigenvectors[:, ::-1][:, :COMPONENTS]
+    return descriptors.mean(axis=0).astype(np.float32), axes.astype(np.float32)
+
+
+def features_of(descriptors: Image, centre: Floats, axes: Floats) -> Floats:
+    """(shapes, 6733) from (shapes, 68, 128) descriptors, each of which counts as of unit length."""
+    reduced = (descriptors.reshape(-1, len(centre)) - centre) @ (axes / _SIFT_LENGTH)
+    return np.column_stack([reduced.reshape(len(descriptors), -1), np.ones(len(descriptors), np.float32)])
