@@ -159,7 +159,8 @@ class Pipeline:
         """None unless the row has a product. Its key builds on the inputs' keys for earlier steps."""
         if not (product := row.stores):
             return
-        earlier = [step.key for step in inputs.steps if _feeds(self.row(step.service), row)]
+        feeders = {other.service for other in self.rows if _feeds(other, row)}
+        earlier = [step.key for step in inputs.steps if step.service in feeders]
         models = [file and file.sha256 for file in (getattr(PACKS[inputs.pack], job) for job in row.loads)]
         values = [attrgetter(attribute)(inputs) for attribute in product.depends_on]
         yield Step(

@@ -4,15 +4,17 @@ import threading
 from contextlib import closing
 
 import pytest
+from fastapi import FastAPI, HTTPException, Request
 
 from castlist.app.http_server import listening, running
 from castlist.app.local.backend import LocalBackend
 from castlist.app.remote.backend import RemoteBackend
 from castlist.app.remote.client import GatewayClient
+from castlist.app.remote.uploads import upload
 from castlist.episodes.corrections.request import Edit
 from castlist.gateway.api import build_api
 from castlist.gateway.limits import Limits
-from castlist_core.errors import Conflict
+from castlist_core.errors import Conflict, NotFound
 from tests.erasure.conftest import library  # noqa: F401
 from tests.gateway.runs import TOKEN
 
@@ -85,3 +87,32 @@ def test_a_renaming_is_pending_until_the_namer_answers_and_is_safe_to_repeat(api
     ]
     again = api.post("/v1/renamings", json={"series": "Harbour", "unless_memory": report["memory"]})
     assert (again.status_code, again.json()["episodes"]) == (200, [])
+
+
+@pytest.mark.parametrize("command", ["rename --series Harbour", "erase --series Harbour --yes", "status 1"])
+def test_a_library_that_is_not_there_is_refused_by_name(castlist, command):
+    assert castlist(f"{command} --library nowhere") == (2, "castlist: nowhere: there is no such folder\n")
+
+
+def test_a_file_is_uploaded_to_a_gateway_whose_errors_have_no_code(port, tmp_path):
+    api, received = FastAPI(), []
+
+    @api.get("/v1/inputs/{name:path}")
+    def find():
+        raise HTTPException(404, "there is no such file")
+
+    @api.put("/v1/inputs/{name:path}")
+    async def keep(request: Request):
+        received.append(await request.body())
+
+    (tmp_path / "pilot.srt").write_bytes(b"cues")
+    with (
+        listening("127.0.0.1", port) as listener,
+        running(api, listener, threading.Event()),
+        closing(GatewayClient(f"http://127.0.0.1:{port}", TOKEN, 5)) as client,
+    ):
+        upload(client, tmp_path / "pilot.srt")
+        with pytest.raises(NotFound, match="there is no such file"):
+            client.content("/v1/inputs/other")
+
+    assert received == [b"cues"]

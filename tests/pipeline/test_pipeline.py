@@ -19,6 +19,7 @@ from castlist_core.errors import Outage
 from castlist_core.events import FacesDescribed, FacesTracked
 from castlist_core.keys import EpisodeKeys, PictureKeys
 from castlist_core.models.folder import ModelFolder
+from castlist_core.records.footage import Scan
 from castlist_core.records.runs import Segment
 from castlist_core.settings import PICTURE, Method, Pack
 from castlist_core.store.folder import FolderStore
@@ -162,3 +163,13 @@ def test_a_newer_worker_passes_over_the_events_of_a_run_that_has_its_result(stor
     finish(store, run := start(store))
 
     assert handled_at(99, run, store) == []
+
+
+def test_a_worker_does_its_part_of_a_run_that_has_a_stage_it_does_not_know(models, library, store, named):
+    run = named[1].model_copy(update={"inputs": WITH_COUNTER.plan(named[1].inputs)})
+    segment = store.read(PictureKeys(run).scan, Scan).segments[0]
+    detect_speakers = PIPELINE.stage("speaker-detector", ModelFolder(models), run.inputs.pack).load()
+
+    (done,) = detect_speakers(FacesDescribed(run=run, segment=segment), store)
+
+    assert done.type == "speech.detected"

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from castlist.app.backend import Backend
+from castlist_core.errors import RefusedInput
 from castlist_core.settings import Pack, Priority
 
 _DEFAULT_GATEWAY = "http://127.0.0.1:8000"
@@ -20,6 +21,7 @@ def open_backend(
     gateway: str | None,
     *,
     waiting: bool = False,
+    creates: bool = False,
     priority: Priority = Priority.NORMAL,
     folders: Sequence[Path] = (),
     models: Path | None = None,
@@ -27,9 +29,12 @@ def open_backend(
 ) -> Iterator[Backend]:
     """A library; else a gateway; else, for lack of its address or token, the Kafka and S3 that are described.
 
-    The token is no argument, since other users of a machine can read a command line.
+    A library must exist, unless the command `creates` one. The token is no argument, since other users of a
+    machine can read a command line.
     """
     if library:
+        if not (creates or library.is_dir()):
+            raise RefusedInput(str(library), "there is no such folder")
         from castlist.app.local.backend import LocalBackend
 
         with closing(LocalBackend(library, folders=folders, models=models, pack=pack, workers=1)) as local:

@@ -19,7 +19,7 @@ def remember(
     models: options.Models = None,
     gateway: options.Gateway = None,
 ) -> None:
-    with open_backend(library, gateway, waiting=True, models=models, pack=pack) as backend:
+    with open_backend(library, gateway, waiting=True, creates=True, models=models, pack=pack) as backend:
         for photograph in photographs:
             episode = backend.remember(name, photograph, series, pack)
             typer.echo(f"{printable(str(photograph))}: remembered, as episode {printable(episode)}")

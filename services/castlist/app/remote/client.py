@@ -23,9 +23,6 @@ _PASSING = (
 )
 
 
-_REFUSALS = {kind.code: kind for kind in (NotFound, Erased)}
-
-
 class GatewayClient:
     """Every request is safe to repeat, and is repeated through an outage of up to `outage_seconds`.
 
@@ -88,10 +85,11 @@ class GatewayClient:
             raise TokenRefused("CASTLIST_TOKEN", f"{self.name} does not accept it")
         if response.status_code in _PASSING:
             raise Outage(f"{self.name} is unavailable ({problem.detail})")
-        if problem.code == Conflict.code:
+        if response.status_code == HTTPStatus.CONFLICT:
             raise Conflict(problem.detail)
         if response.is_client_error:
-            raise _REFUSALS.get(problem.code, RefusedInput)(self.name, problem.detail)
+            kind = NotFound if response.status_code == HTTPStatus.NOT_FOUND else RefusedInput
+            raise (Erased if problem.code == Erased.code else kind)(self.name, problem.detail)
         raise CastlistError(f"{self.name}: {problem.detail}")
 
     def _read(self, content: bytes, kind: type[R]) -> R:
@@ -112,8 +110,8 @@ def _checked_url(text: str) -> httpx2.URL:
 
 
 def _problem_in(response: httpx2.Response) -> Problem:
-    """A proxy in front of the gateway has error pages of its own."""
+    """A proxy in front of the gateway has error pages of its own, and a gateway of 0.2.0 sends no code."""
     try:
-        return Problem.model_validate_json(response.content)
-    except ValidationError:
+        return Problem.model_validate({"code": "", **response.json()})
+    except (ValueError, TypeError):
         return Problem(detail=f"HTTP status {response.status_code}", code="")
