@@ -14,13 +14,14 @@ LIBRARY_FOLDER = "library"
 _PLAIN_NAME = re.compile(r"\w(?:[\w .,'()\[\]&+!-]*[\w)\]!])?")
 _TAKEN_NAME = re.compile(rf"{LIBRARY_FOLDER}|store|.*\.(?:csv|json|html)", re.IGNORECASE)
 _MAX_NAME_BYTES = 255
+_UNNUMBERED = Number(None, ())
 
 
 @dataclass(frozen=True)
 class Item:
     request: Request
     """Once the batch is planned it has an `episode`, unless there is a `cause`."""
-    number: Number
+    number: Number = _UNNUMBERED
     cause: str | None = None
     """Why it cannot be named. It names the file."""
     notes: tuple[str, ...] = ()

@@ -16,7 +16,7 @@ from timecode import Timecode
 
 from castlist.output.exports import ExportFormat
 from castlist.output.exports.text import export
-from tests.exports.results import AWKWARD, HEADING, awkward_result, result_with, track, turn
+from tests.output.exports.results import AWKWARD, HEADING, awkward_result, result_with, track, turn
 
 EXPECTED = [(name, 2 * n, 2 * n + 1) for n, name in enumerate(AWKWARD)]
 CROSSTALK = result_with(

@@ -10,7 +10,7 @@ import pytest
 from castlist.output.exports import lettering
 from castlist.output.exports.mp4 import stream_mp4, write_mp4
 from castlist_core.errors import RefusedInput
-from tests.exports.results import HEADING, result_with, track
+from tests.output.exports.results import HEADING, result_with, track
 
 STEADY = tuple(range(0, 1000, 40))
 UNEVEN = (0, 40, 200, 240, 280, 400, 560, 720, 840, 960)

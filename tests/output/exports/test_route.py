@@ -16,8 +16,8 @@ from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import RunKeys
 from castlist_core.settings import Pack
 from tests.admitting import admit
-from tests.exports.results import result_with, track
 from tests.footage import scenery, write_video
+from tests.output.exports.results import result_with, track
 
 EPISODE = {"series": "Ward 9", "episode": '../"é"\r\nSet-Cookie: a'}
 RESULT = result_with([track("Ann", 0, 1)], seconds=8, width=64, height=36).model_copy(update=EPISODE)

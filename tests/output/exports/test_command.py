@@ -11,8 +11,8 @@ from castlist_core.keys import RunKeys
 from castlist_core.settings import Pack
 from castlist_core.store.folder import FolderStore
 from tests.admitting import admit
-from tests.exports.results import result_with, track
 from tests.footage import drifting, write_video
+from tests.output.exports.results import result_with, track
 
 RESULT = result_with([track("田中", 0, 1)], seconds=0.2)
 
