@@ -3,11 +3,11 @@
 import zlib
 from typing import ClassVar, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from castlist_core.errors import UnreadableRecord
 from castlist_core.records.base import Record, pack, unpack_map, validate
-from castlist_core.records.runs import Episode, Failure, Id, Options, Run, Segment
+from castlist_core.records.runs import Episode, Failure, Id, Run, RunOptions, Segment
 from castlist_core.settings import Pack, Priority
 from castlist_core.topics import DEAD_LETTERS, PROGRESS, SUBMISSIONS, Topic, at_priority
 
@@ -57,10 +57,9 @@ class Upload(Record):
     """What to call the file in messages and results. By default, the last part of the key."""
 
 
-class EpisodeSubmitted(Options, Episode, Event):
+class EpisodeSubmitted(RunOptions, Episode, Event):
     """Asks for an episode to be named."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
     topic = SUBMISSIONS
     type: Literal["episode.submitted"] = "episode.submitted"
     submission: Id

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from castlist.app.choosing import open_backend
 from castlist.cli import options
+from castlist.cli.terminal import printable
 
 
 def remember(
@@ -17,11 +19,7 @@ def remember(
     models: options.Models = None,
     gateway: options.Gateway = None,
 ) -> None:
-    """Add reference photographs to a series' memory."""
-    from castlist.app.choosing import open_backend
-    from castlist.cli.terminal import printable
-
-    with open_backend(library, gateway, waiting=True, models=models, pack=pack) as backend:
+    with open_backend(library, gateway, waiting=True, creates=True, models=models, pack=pack) as backend:
         for photograph in photographs:
             episode = backend.remember(name, photograph, series, pack)
             typer.echo(f"{printable(str(photograph))}: remembered, as episode {printable(episode)}")

@@ -2,22 +2,23 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path, PurePath
 from typing import Any
 
-from castlist.app.batch.entries import Entry, Listing
 from castlist.app.batch.file_names import EPISODE_WORDS, ROLE_WORDS, SEASON_WORDS, FileKind, Number, number_of
-from castlist.app.batch.places import Places
-from castlist.app.files import read_start
-from castlist.app.request import InBucket, Request
+from castlist.app.batch.items import Item, Plan
+from castlist.app.files import name_of, read_text
+from castlist.app.request import InBucket, Request, video_at
 from castlist.text_aligner.tables import Row, Table, heading_key, read_tables
-from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 from castlist_core.languages import language_code
-from castlist_core.settings import MAX_TEXT_BYTES
+
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")  # what a spreadsheet corrects as one types
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
@@ -35,25 +36,66 @@ _ANY_FILE = r"file(?:name|path)?|path"
 _NUMBER = r"\d{1,4}(?:[.,]\d{1,20})?(?:e\+0?\d)?|\d{1,6}/[1-9]\d{0,4}"
 
 
-def list_manifest(path: Path, defaults: Request) -> Listing:
+class Places:
+    """Finds the file that a cell means, though it was typed on another system."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._listings: dict[Path, dict[str, list[Path]]] = {}
+
+    def of(self, cell: str) -> Path | InBucket:
+        """As it is written if that exists. Else as Windows or macOS would read it, if only one file fits."""
+        written = cell.strip('"')  # Windows' `Copy as path` adds these
+        if isinstance(place := video_at(written), InBucket):
+            return place
+        if written.startswith("~/"):
+            place = place.expanduser()
+        if _exists(self._home / place):
+            return self._home / place
+        found = self._home
+        for name in Path(str(place).replace("\\", "/")).parts:
+            alike = [] if _exists(found / name) else self._listing(found).get(_loose(name), [])
+            found = alike[0] if len(alike) == 1 else found / name
+        return found
+
+    def _listing(self, folder: Path) -> dict[str, list[Path]]:
+        if folder not in self._listings:
+            self._listings[folder] = defaultdict(list)
+            with suppress(OSError, ValueError):
+                for path in folder.iterdir():
+                    self._listings[folder][_loose(name_of(path))].append(path)
+        return self._listings[folder]
+
+
+def _loose(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().translate(_STRAIGHT)
+
+
+def _exists(path: Path) -> bool:
+    with suppress(OSError):  # the name is too long, as the episode's cause will say
+        return path.exists()
+    return False
+
+
+def list_manifest(path: Path, defaults: Request) -> Plan:
     """A fault in a row costs that episode. Only one in the file as a whole raises RefusedInput."""
-    file = TextFile(str(path), read_start(path, MAX_TEXT_BYTES + 1))
+    file = read_text(path)
     file.check_size()
     tables = read_tables(file, _is_header, is_free_text=lambda _: False)
     if not tables:
         raise RefusedInput(file.name, "expected a CSV or XLSX table with a column headed `video`")
-    listing, places = Listing(), Places(path.parent)
+    plan, places = Plan(), Places(path.parent)
     for table in tables:
         columns, meta = _columns_of(file.name, table)
         if meta:
-            listing.notes.append(f"{path}: these columns are kept as meta: {', '.join(meta)}")
-        listing.entries += (
-            _entry(f"{path}, {table.place(row)}", _filled(row, columns), _filled(row, meta), places, defaults)
+            plan.notes.append(f"{path}: these columns are kept as meta: {', '.join(meta)}")
+        plan.items += (
+            _item(f"{path}, {table.place(row)}", _filled(row, columns), _filled(row, meta), places, defaults)
             for row in table.rows
         )
-    if not listing.entries:
+    if not plan.items:
         raise RefusedInput(file.name, "there are no episodes under its headings")
-    return listing
+    return plan
 
 
 def _columns_of(file: str, table: Table) -> tuple[dict[str, int], dict[str, int]]:
@@ -89,9 +131,7 @@ def _filled(row: Row, columns: dict[str, int]) -> dict[str, str]:
     return {name: row.cells[at] for name, at in columns.items() if row.cells[at]}
 
 
-def _entry(
-    where: str, cells: dict[str, str], meta: dict[str, str], places: Places, defaults: Request
-) -> Entry:
+def _item(where: str, cells: dict[str, str], meta: dict[str, str], places: Places, defaults: Request) -> Item:
     """`cells` are by field, and none is empty."""
     fields: dict[str, Any] = {field: _tidy(cell) for field, cell in cells.items()}
     fields |= {role.value: places.of(cells[role]) for role in FileKind if role in cells}
@@ -121,7 +161,7 @@ def _entry(
             faults.append(
                 f"the season {season!r} is not a number; leave it empty, and give the episode an id"
             )
-    return Entry(replace(defaults, **fields), number, f"{where}: {faults[0]}" if faults else None, row=where)
+    return Item(replace(defaults, **fields), number, f"{where}: {faults[0]}" if faults else None, row=where)
 
 
 def _tidy(cell: str) -> str:

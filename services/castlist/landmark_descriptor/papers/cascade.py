@@ -1,17 +1,36 @@
-"""Learning the cascade: each regressor corrects what those before it have left."""
+"""The landmark finder of Marter et al.: a cascade of linear regressors on SIFT.
 
+Each regressor corrects what those before it have left. It sees SIFT at every point, reduced by PCA and
+concatenated, and a bias.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import blas, cho_factor, cho_solve
 
-from castlist.landmark_descriptor.papers.cascade.features import features_of, principal_axes
-from castlist.landmark_descriptor.papers.cascade.ridge import ridge_regression
 from castlist.landmark_descriptor.papers.sift import sift_at
 from castlist_core.records.arrays import Floats, Image
-from castlist_core.records.cascade import FEATURES, POINTS, Cascade, Regressor
+from castlist_core.records.cascade import COMPONENTS, FEATURES, POINTS, Cascade, Regressor
 
 _BATCH = 1000  # shapes whose features are held at once: 27 MB
 _PCA_SHAPES = 500  # their 34,000 descriptors are ample for 128 dimensions
+
+_SIFT_LENGTH = 512  # of OpenCV's descriptors
+
+
+def finder(model: Cascade) -> Callable[[Image], Floats]:
+    """From a (192, 192) grey crop to its (68, 2) landmarks, as fractions of it. It rejects no crop."""
+
+    def find(crop: Image) -> Floats:
+        shape = model.mean_shape
+        for stage in model.stages:
+            features = features_of(sift_at(crop, shape)[None], stage.centre, stage.axes)
+            shape = shape + (features @ stage.weights).reshape(-1, 2)
+        return shape
+
+    return find
 
 
 @dataclass(frozen=True)
@@ -74,3 +93,29 @@ def _described(crops: Image, shapes: Floats) -> Image:
     for face, crop in enumerate(crops):
         descriptors[face] = sift_at(crop, by_face[face])
     return descriptors.reshape(len(shapes), POINTS, 128)
+
+
+def ridge_regression(batches: Iterable[tuple[Floats, Floats]], penalties: Floats, outputs: int) -> Floats:
+    """The (features, outputs) W with the least |XW - Y|² + Σ penalties[f] |W[f]|².
+
+    Each batch is some rows of X and of Y, in float32. Only the normal equations are kept, since there
+    are more rows than memory holds.
+    """
+    gram = np.diag(penalties.astype(np.float32)).T  # in Fortran's order, which BLAS updates in place
+    moments = np.zeros((len(penalties), outputs), np.float32)
+    for features, targets in batches:
+        gram = blas.ssyrk(1, features.T, beta=1, c=gram, overwrite_c=True)  # the upper triangle alone
+        moments += features.T @ targets
+    return cho_solve(cho_factor(gram, overwrite_a=True), moments)
+
+
+def principal_axes(descriptors: Image) -> tuple[Floats, Floats]:
+    """The mean (128,) of (samples, 128) descriptors, and the (128, 99) axes along which they vary most."""
+    axes = np.linalg.eigh(np.cov(descriptors, rowvar=False)).eigenvectors[:, ::-1][:, :COMPONENTS]
+    return descriptors.mean(axis=0).astype(np.float32), axes.astype(np.float32)
+
+
+def features_of(descriptors: Image, centre: Floats, axes: Floats) -> Floats:
+    """(shapes, 6733) from (shapes, 68, 128) descriptors, each of which counts as of unit length."""
+    reduced = (descriptors.reshape(-1, len(centre)) - centre) @ (axes / _SIFT_LENGTH)
+    return np.column_stack([reduced.reshape(len(descriptors), -1), np.ones(len(descriptors), np.float32)])
