@@ -51,7 +51,7 @@ def _with_video(files: EpisodeText, video: Path, job: AlignJob) -> AlignedText:
     text = files.from_files(job.fps or timeline.frame_rate) or files.from_video(
         captions, job.language, str(video)
     )
-    return on_video_clock(text, timeline)
+    return on_video_clock(text, timeline, str(job.subtitles or video))
 
 
 def _read(path: Path) -> TextFile:

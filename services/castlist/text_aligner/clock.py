@@ -15,9 +15,9 @@ from castlist_core.records.base import Span
 from castlist_core.records.footage import SPEECH_STEP, SpeechActivity
 from castlist_core.records.text import ClockCorrection, Shift
 
-_STEP = 3 * SPEECH_STEP  # seconds between the shifts that are tried
+STEP = 3 * SPEECH_STEP  # seconds between the shifts that are tried
 _FILM, _NTSC_FILM, _PAL = 24, 24000 / 1001, 25
-_RATES = (1.0, *(a / b for a in (_FILM, _NTSC_FILM, _PAL) for b in (_FILM, _NTSC_FILM, _PAL) if a != b))
+RATES = (1.0, *(a / b for a in (_FILM, _NTSC_FILM, _PAL) for b in (_FILM, _NTSC_FILM, _PAL) if a != b))
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ def fit_clock(
     if len(turns) < 2 or not heard.varies:
         return None
     times = np.array([(turn.start, turn.end) for turn in turns])
-    unchanged = _Scores(times, heard, settings).at(np.array([round(-origin / _STEP)])).sum()
-    fits = [fit for rate in _RATES if (fit := _fit(times, rate, heard, settings))]
+    unchanged = _Scores(times, heard, settings).at(np.array([round(-origin / STEP)])).sum()
+    fits = [fit for rate in RATES if (fit := _fit(times, rate, heard, settings))]
     best = max(fits, key=lambda fit: fit.total - settings.gain * (fit.correction.rate != 1), default=None)
     if not best or best.total < unchanged + settings.gain:
         return None
@@ -57,12 +57,25 @@ def fit_clock(
     return best.correction if max(moves) > settings.tolerance_seconds else None
 
 
+def in_steps(speech: SpeechActivity) -> Floats:
+    """(steps,) the probability of speech, every STEP seconds."""
+    probability = speech.probability.astype(np.float32)
+    steps: Floats = probability[: len(probability) // 3 * 3].reshape(-1, 3).mean(axis=1)
+    return steps
+
+
+def sliding_sums(pattern: Floats, activity: Floats) -> Floats:
+    """(shifts,) of the activity under the pattern, from where its last step meets the activity's first."""
+    count = len(pattern) + len(activity) - 1
+    size = 1 << count.bit_length()
+    return np.fft.irfft(np.fft.rfft(activity, size) * np.fft.rfft(pattern[::-1], size), size)[:count]
+
+
 class _Heard:
     """Speech activity less its mean, so that it sums to nothing over a long stretch or outside the video."""
 
     def __init__(self, speech: SpeechActivity) -> None:
-        probability = speech.probability.astype(np.float32)
-        steps = probability[: len(probability) // 3 * 3].reshape(-1, 3).mean(axis=1)
+        steps = in_steps(speech)
         self.varies = len(steps) > 1 and steps.std() > 0.05
         self.activity: Floats = steps - steps.mean() if self.varies else steps
         self.running: Floats = np.concatenate([[0], self.activity.cumsum()], dtype=np.float32)
@@ -76,7 +89,7 @@ class _Scores:
         pauses = ((starts[1:] - np.maximum.accumulate(ends)[:-1]) / 2).clip(0, settings.pause_seconds)
         before, after = (np.insert(pauses, at, settings.pause_seconds) for at in (0, len(pauses)))
         self._edges = (
-            (np.column_stack([starts - before, starts, ends, ends + after]) / _STEP).round().astype(int)
+            (np.column_stack([starts - before, starts, ends, ends + after]) / STEP).round().astype(int)
         )
         self._heard = heard
         # Turns and pauses weigh the same in all, or in dense dialogue any speech would match any other.
@@ -105,10 +118,8 @@ class _Scores:
         """For all turns at once, by cross-correlation."""
         first = self._edges.min()
         changes = np.bincount((self._edges - first).ravel(), [-self._duty, 1, -1, self._duty] * len(self))
-        pattern, activity = changes.cumsum(), self._heard.activity
-        size = 1 << (len(pattern) + len(activity)).bit_length()
-        products = np.fft.irfft(np.fft.rfft(activity, size) * np.fft.rfft(pattern[::-1], size), size)
-        return int(products.argmax() - len(pattern) + 1 - first)
+        pattern = changes.cumsum()
+        return int(sliding_sums(pattern, self._heard.activity).argmax() - len(pattern) + 1 - first)
 
 
 @dataclass(frozen=True)
@@ -119,11 +130,11 @@ class _ClockFit:
 
 def _fit(times: Floats, rate: float, heard: _Heard, settings: ClockSettings) -> _ClockFit | None:
     scores = _Scores(times * rate, heard, settings)
-    reach = min(round(settings.reach_seconds / _STEP), len(heard.activity))
+    reach = min(round(settings.reach_seconds / STEP), len(heard.activity))
     path = _best_path(scores, scores.best_shift() + np.arange(-reach, reach + 1), settings.break_cost)
     on_path = scores.at(path)
     chance = math.sqrt(
-        2 * math.log(max(len(heard.activity) * _STEP, 2))
+        2 * math.log(max(len(heard.activity) * STEP, 2))
     )  # a second apart, shifts are independent
 
     def convincing(of_turns: Floats) -> bool:
@@ -142,7 +153,7 @@ def _fit(times: Floats, rate: float, heard: _Heard, settings: ClockSettings) -> 
         return None
     starts = [0.0, *times[firsts[1:], 0]]
     shifts = (
-        Shift(start=start, seconds=round(path[first] * _STEP, 3))
+        Shift(start=start, seconds=round(path[first] * STEP, 3))
         for start, first in zip(starts, firsts, strict=True)
     )
     return _ClockFit(

@@ -31,7 +31,7 @@ def align_dialogue(event: RunStarted | VideoScanned, store: Store) -> Iterator[T
             words = text.from_files(inputs.fps or video.frame_rate) or text.from_video(
                 store.read(picture.captions, Captions), inputs.language, inputs.video.name
             )
-        store.write(keys.text, on_video_clock(words, video))
+        store.write(keys.text, on_video_clock(words, video, (inputs.subtitles or inputs.video).name))
     yield TextAligned(run=event.run)
 
 

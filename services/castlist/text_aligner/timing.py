@@ -1,18 +1,21 @@
 """Put aligned text on the video's clock."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
 
+from castlist.text_aligner.belonging import BelongingSettings, judge_belonging
 from castlist.text_aligner.clock import ClockSettings, fit_clock
+from castlist_core.errors import RefusedInput
 from castlist_core.records.base import Span
 from castlist_core.records.footage import SPEECH_STEP, SpeechActivity, Timeline
 from castlist_core.records.text import AlignedText, ClockCorrection, Shift, Turn
 
 S = TypeVar("S", bound=Span)
 
+_BELONGING = BelongingSettings()
 _HOUR = 3600
 _SPEECH = 0.3  # a probability; low, since trimming must not cut off a soft beginning
 _PAD_SECONDS = 0.1
@@ -21,13 +24,18 @@ _MIN_SPEECH_SECONDS = (
 )
 
 
-def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
-    """Correct the clock on clear evidence, leave out what is not in the video, and trim the turns."""
+def on_video_clock(text: AlignedText, video: Timeline, source: str) -> AlignedText:
+    """Correct the clock on clear evidence, leave out what is not in the video, and trim the turns.
+
+    Raises `RefusedInput` if the text is another programme's. `source` is the file that held the subtitles.
+    """
     origin = _origin(text.turns[0].start, video) if text.turns else 0.0
     fitted = fit_clock(text.turns, video.speech, origin, ClockSettings()) if video.speech else None
     correction = fitted or ClockCorrection(rate=1, shifts=(Shift(start=0, seconds=-origin),))
     end = max([video.seconds, *(span.end for span in video.damaged)])
-    turns = [_trimmed(turn, video.speech) for turn in _moved(text.turns, correction, end)]
+    placed = list(_moved(text.turns, correction, end))
+    fit = _fit(text.turns, placed, fitted, video, source)
+    turns = [_trimmed(turn, video.speech) for turn in placed]
     notes = list(text.notes)
     if fitted or origin:
         notes.append(f"The subtitles were timed for another release, and were {_described(correction)}.")
@@ -39,7 +47,13 @@ def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
         notes.append(
             "No speech was heard in the sound, so only the lips tell who speaks. Is it the right track?"
         )
+    if fit is not None and fit < _BELONGING.doubt:
+        notes.append(
+            "The subtitles fit the speech poorly, so names from the text are less sure. "
+            "Are they of this episode, and of this cut?"
+        )
     report = {
+        "fit": fit,
         "clock": correction if fitted or origin else None,
         "unmatched": tuple(_moved(text.alignment.unmatched, correction, end)),
     }
@@ -51,6 +65,24 @@ def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
             "notes": tuple(notes),
         }
     )
+
+
+def _fit(
+    stated: Sequence[Turn], placed: Sequence[Turn], found: ClockCorrection | None, video: Timeline, source: str
+) -> float | None:
+    if not stated or not video.speech or not video.speech.any:
+        return None
+    audible = [
+        turn for turn in placed if not any(turn.start < lost.end and lost.start < turn.end for lost in video.damaged)
+    ]
+    belonging = judge_belonging(stated, audible, found, video.speech, _BELONGING)
+    if belonging.fits_nowhere:
+        raise RefusedInput(
+            source,
+            "the subtitles do not fit the speech in the video at any offset or frame rate. "
+            "They are probably of another episode, or the sound is another track, such as a commentary",
+        )
+    return belonging.fit
 
 
 def _origin(first_cue: float, video: Timeline) -> float:

@@ -62,6 +62,9 @@ class Alignment(Record):
     """Each label that was merged into another name, with that name."""
     clock: ClockCorrection | None = None
     """None where the subtitles' times were left alone."""
+    fit: float | None = None
+    """The natural log of how much likelier the speech is if these turns are its own than if they are another
+    programme's, within 20 of zero. None with no sound, no speech or no subtitles."""
 
 
 class AlignedText(Stored):

@@ -18,7 +18,7 @@ from pydantic import Field
 from castlist.app.local.bus import LocalBus
 from castlist_core.bus import Message
 from castlist_core.errors import CastlistError, RunFailed
-from castlist_core.events import EpisodeSubmitted, Event, RunEvent, RunStarted, StageFailed, read_event
+from castlist_core.events import EpisodeSubmitted, Event, RunEvent, RunStarted, StageFailed, VideoScanned, read_event
 from castlist_core.keys import slug
 from castlist_core.records.base import Stored
 from castlist_core.records.runs import Episode, Run
@@ -151,13 +151,16 @@ class _Watch(Observer):
     def published(self, event: Event) -> None:
         if isinstance(event, RunStarted):
             self._runs[event.run.path] = event.run
-        elif isinstance(event, StageFailed) and event.failure.segment is None:
+        elif isinstance(event, StageFailed) and event.failure.segment is None and not event.failure.refused:
             self._lose(event, RunFailed(f"the {event.failure.service} failed: {event.failure.reason}"))
         with self._lock:
             self._observer.published(event)
 
     def handled(self, service: str, event: Event, ending: Ending, seconds: float) -> None:
-        if ending.refusal:
+        if ending.refusal and isinstance(event, VideoScanned):
+            # The text is at fault and the video is already cut, so its analysis goes on, for the right text.
+            self._errors.setdefault(_path_of(event), ending.refusal)
+        elif ending.refusal:
             self._lose(event, ending.refusal)
         elif ending.outcome is Outcome.FAULT and service == "gateway":
             self._lose(event, RunFailed(ending.reason))
