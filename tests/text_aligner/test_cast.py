@@ -140,6 +140,13 @@ def test_a_label_names_each_of_its_speakers(label, names):
         "Ann over the phone",
         "Ann (on answering machine)",
         "Ann (yelling from another room)",
+        "Ann (2030)",
+        "Ann from 2030",
+        "Ann (future)",
+        "Ann (narrating)",
+        "Ann, narrating",
+        "Ann (narrator)",
+        "Ann (voice-over)",
     ],
 )
 def test_an_unseen_speaker_is_marked(label):

@@ -1,8 +1,9 @@
 import pytest
 
+from castlist.text_aligner.dialogue import align_text
 from castlist.text_aligner.scripts.reader import read_script
 from castlist.text_aligner.settings import LayoutSettings
-from tests.text_aligner.samples import file, invented_dialogue
+from tests.text_aligner.samples import file, invented_dialogue, srt, transcript
 
 LINES = {
     "dash": "{} - {}\n",
@@ -67,3 +68,31 @@ def test_numbered_extras_are_not_scenes():
         "Guard 2",
         "Guard 3",
     ]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Log entry: 40112.5",
+        "Broadcast: Monday 25th Jan, 1988\nCode: 1x02",
+        "Log entry: Unknown\nOriginal Airdate: 1988-01-25",
+    ],
+)
+def test_a_field_of_the_header_is_no_speaker(header):
+    script = file(f"The Long Way\n{header}\n\n[Hall]\nAnn: 12\nBo: How many?\nCy: 13\nAnn: No.\nBo: Yes.")
+    speeches = read_script(script, LayoutSettings()).speeches
+    assert [name for speech in speeches for name in speech.label.names] == ["Ann", "Bo", "Cy", "Ann", "Bo"]
+
+
+def test_a_first_line_that_ends_in_a_number_keeps_its_speaker():
+    script = read_script(file("Cy: Room 12.\nAnn: Where?\nBo: Up.\nAnn: No.\nBo: Yes."), LayoutSettings())
+    assert script.speeches[0].label.names == ("Cy",)
+
+
+@pytest.mark.parametrize("narrator", ["Ann (2030)", "Ann (V.O.)", "Narrator"])
+def test_a_narrator_is_unseen_and_leaves_the_others_on_screen(narrator):
+    dialogue = [(narrator if name == "Bo" else name, line) for name, line in invented_dialogue(0, 40)]
+
+    turns = align_text(srt(*(line for _, line in dialogue)), transcript(dialogue)).turns
+
+    assert [turn.off_screen for turn in turns] == [name == narrator for name, _ in dialogue]

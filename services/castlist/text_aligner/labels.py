@@ -14,18 +14,22 @@ COLON_LABEL = re.compile(
 _UNSEEN = r"v[./]? ?o\.?|o[./]? ?[sc]\.?|o\.?o\.?v\.?|voice[ -]?over|off[ -]?(?:screen|camera|stage)"
 _DEVICE = r"(?:the )?(?:(?:tele|speaker)?phone|radio|intercom|speaker|p\.?a\.?)"
 _RECORDING = r"(?:the )?(?:(?:answering )?machine|voice ?mail|intercom|tape)"
+_YEAR = r"(?:(?:the )?year )?(?:1[89]|2\d)\d\d"
 _UNSEEN_SUFFIX = re.compile(rf"(?:[ ,-]+(?:{_UNSEEN})|['’]s? voice)$|^(?:the )?voice of ", re.IGNORECASE)
 # `on phone` is left out: transcribers write it for whichever end of the call is in the picture.
 _UNSEEN_NOTE = re.compile(
-    rf"(?<!\w)(?:{_UNSEEN}|narrat(?:ing|ion)|filtered|unseen|pre-?lap)(?!\w)"
+    rf"(?<!\w)(?:{_UNSEEN}|narrat(?:ing|ion|es)|filtered|unseen|pre-?lap)(?!\w)"
     rf"|(?<!\w)(?:(?:over|through|from) {_DEVICE}|on {_RECORDING})(?!\w)"
     r"|(?<!\w)(?:from (?:another|the (?:other|next)) room|on the other (?:end|line))(?!\w)"
-    r"|^(?:(?:voix |voz en |im )?off|voice|hors[ -]champ|from outside|through (?:the )?door)$",
+    r"|^(?:(?:voix |voz en |im )?off|voice|hors[ -]champ|from outside|through (?:the )?door)$"
+    # `Ann (2030)` tells the story from another time. If she is seen at all, it is not with Ann's face.
+    rf"|^(?:(?:as )?narrator|(?:in |from )?(?:{_YEAR}|(?:the )?future))$",
     re.IGNORECASE,
 )
+_UNSEEN_NAME = re.compile(r"(?:the )?(?:voice|narrator|narration|voice[ -]?over)", re.IGNORECASE)
 _BARE_NOTE = re.compile(
     rf"[ ,-]+(?P<note>(?i:(?:on|over) (?:{_DEVICE}|{_RECORDING})|cont['’]?d\.?|continued\.?"
-    r"|together|in unison|simultaneously|at (?:the )?same time))$"
+    rf"|narrating|(?:in|from) {_YEAR}|together|in unison|simultaneously|at (?:the )?same time))$"
     r"|(?<=[^\W_]), (?P<manner>[a-z]+(?:ing|ly)\b.*)"
 )
 _AND = re.compile(r"\s*(?:,\s*and\b|,(?! ?[js]r\b)|[&/+、]|\s(?:and|und|et|(?-i:y))\s)\s*", re.IGNORECASE)
@@ -64,7 +68,7 @@ def read_label(label: str, speech: str = "") -> Label:
         names = names[: bare.start()]
         notes.append(bare["note"] or bare["manner"])
     names, unseen = _UNSEEN_SUFFIX.subn("", names)
-    off_screen = bool(unseen) or fold(names) == "voice" or any(_UNSEEN_NOTE.search(note) for note in notes)
+    off_screen = bool(unseen or _UNSEEN_NAME.fullmatch(names)) or any(map(_UNSEEN_NOTE.search, notes))
     return Label(_each_name(names), off_screen)
 
 

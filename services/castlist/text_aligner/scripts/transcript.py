@@ -41,6 +41,10 @@ _BOLD_LABEL = re.compile(r"^(?P<mark>\*\*|'{3})(?P<name>[^*:]{1,40}?):?(?P=mark)
 """In Markdown or a wiki's markup."""
 _NARRATED_LABEL = re.compile(r"(?P<name>\w+),? (?P<manner>(?!and\b)[a-z][^:.!?()\[\]]*): (?P<speech>.+)")
 _GLUED_LABEL = re.compile(rf"(?<=[a-z][.!?])([{_CAPITALS}]\w{{1,20}}): ")
+_NUMBER_OR_DATE = re.compile(
+    r"(?:(?:[^\W\d_]{2,10}[ ,.]++){0,2}#?\d++(?:st|nd|rd|th|[a-z]\d++)?[ ,./:-]*+){1,6}(?<=\w)"
+)
+"""`41153.7`, `1x02` or `Monday 25th Jan, 1988`, and no sentence, which would have a stop."""
 _CLOSERS = {"[": "]", "(": ")"}
 
 
@@ -80,6 +84,7 @@ class _Transcript:
         self._settings = settings
         lines = list(_undecorated(lines))
         self._uses = Counter(label_key(found["label"]) for line in lines if (found := self._match(line)))
+        lines = list(self._without_header_fields(lines))
         self._lines = list(self._join_wrapped_directions(list(self._unglued(lines))))
         # Where scenes are announced, a phrase in brackets is only a direction.
         self._announces_scenes = sum(bool(stated_heading(line.text)) for line in self._lines) > 1
@@ -109,6 +114,18 @@ class _Transcript:
                 script.add_direction(line.text)
                 speaking = None
         return script.build()
+
+    def _without_header_fields(self, lines: Sequence[ScriptLine]) -> Iterator[ScriptLine]:
+        """Drop labels above the dialogue that are used once, and hold a number or a date or precede one."""
+        for at, line in enumerate(lines):
+            if found := self._match(line):
+                if self._uses[label_key(found["label"])] > 1 or ends_sentence(found["speech"]):
+                    yield from lines[at:]
+                    return
+                fields = (self._pattern.match(near.text) for near in lines[at : at + 2])
+                if any(field and _NUMBER_OR_DATE.fullmatch(field["speech"]) for field in fields):
+                    continue
+            yield line
 
     def _unglued(self, lines: Sequence[ScriptLine]) -> Iterator[ScriptLine]:
         """Put back a line break that was lost before a known speaker's label."""
