@@ -54,8 +54,9 @@ bench: test-models ## Print accuracy and CPU time per stage on the reels, and wr
 	$(BIN)/python -m benchmarks.reels
 	$(BIN)/python -m benchmarks.crowd
 
-bench-text: .venv/.installed ## Print how well and how fast subtitles align with scripts
+bench-text: test-models ## Print how well subtitles align with scripts, and are told from another episode's
 	$(BIN)/python -m benchmarks.text
+	$(BIN)/python -m benchmarks.belonging
 
 bench-cluster: test-models ## Print the services' cost, memory and scaling; PARTS=scaling picks some
 	$(BIN)/python -m benchmarks.cluster $(PARTS)

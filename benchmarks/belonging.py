@@ -1,6 +1,6 @@
 """Give the reels' sound its own text and others', and print the fit and the refusals."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,6 +23,13 @@ DRAWS = 100
 LONG_SECONDS = 375.0
 LOOSENESS = {"a little loose": (0.12, 0.05), "loose": (0.25, 0.1), "very loose": (0.5, 0.25)}
 """The standard deviation of a cue's edges in seconds, and the share of lines that have no cue."""
+SOUNDS = {
+    "laughter": (0.1, 0.4, 0.3),
+    "music": (0.5, 0.1, 0.3),
+    "both": (0.4, 0.4, 0.3),
+    "dubbing": (0.2, 0.2, 0.8),
+}
+"""As `spoken` takes them."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +84,9 @@ def loosened(cues: Floats, jitter: float, dropped: float, random: np.random.Gene
     return np.column_stack([starts, ends])[ends > starts]
 
 
-def spoken(cues: Floats, missed: float, noise: float, random: np.random.Generator) -> Pairing:
+def spoken(cues: Floats, missed: float, noise: float, jitter: float, random: np.random.Generator) -> Pairing:
     """Speech for real subtitles. The detector misses a share of it, and hears it in a share of the rest."""
-    lines = cues + random.normal((0.15, -0.5), 0.3, cues.shape)
+    lines = cues + random.normal((0.15, -0.5), jitter, cues.shape)
     steps = round(cues.max() / SPEECH_STEP)
     speech = np.repeat(random.random(steps // 30 + 1) < noise, 30)[:steps].astype(float)
     for start, end in (lines[random.random(len(lines)) > missed] / SPEECH_STEP).astype(int).clip(0):
@@ -110,21 +117,33 @@ def main() -> None:
         return (long[draw % len(long)] for draw in range(DRAWS))
 
     def wrong(reel: Pairing, seconds: float) -> Pairing:
-        other = spoken(texts[random.integers(len(texts))], 0, 0, random)
+        other = spoken(texts[random.integers(len(texts))], 0, 0, 0, random)
         return Pairing(other.cut(seconds, random).cues, reel.cut(seconds, random).speech)
 
     print(f"\n{'':46}{'pairs':>6}{'refused':>8}{'over 0':>8}{'least':>7}{'median':>7}{'most':>7}")
     for seconds in (18, 60, 90, LONG_SECONDS):
         print_row(f"{seconds:.0f} s, own text", (reel.cut(seconds, random) for reel in drawn()))
         print_row(f"{seconds:.0f} s, another show's", (wrong(reel, seconds) for reel in drawn()))
+    faults: dict[str, Callable[[Floats], Floats]] = {
+        "7 s late": lambda cues: cues + 7,
+        "stretched": lambda cues: cues * 25 / FRAME_RATE,
+        "an advert break": lambda cues: cues + 180 * (cues[:, :1] > 200),
+        "from ten hours": lambda cues: cues + 36_000,
+        "its first half": lambda cues: cues[: len(cues) // 2],
+        "its second half": lambda cues: cues[len(cues) // 2 :],
+    }
+    for name, fault in faults.items():
+        print_row(f"whole reel, own text, {name}", (replace(reel, cues=fault(reel.cues)) for reel in long))
+    clips = (replace(reel.cut(90, random), cues=reel.cues) for reel in drawn())
+    print_row("90 s, the whole reel's text", clips)
     for name, looseness in LOOSENESS.items():
         loose = (replace(reel, cues=loosened(reel.cues, *looseness, random)) for reel in drawn())
         print_row(f"whole reel, own text, {name}", loose)
-    for name, faults in {"laughter": (0.1, 0.4), "music": (0.5, 0.1), "both": (0.4, 0.4)}.items():
-        episodes = [spoken(cues, *faults, random) for cues in texts]
+    for name, sound in SOUNDS.items():
+        episodes = [spoken(cues, *sound, random) for cues in texts]
         cuts = (episode.cut(LONG_SECONDS, random) for episode in episodes * 4)
         print_row(f"{LONG_SECONDS:.0f} s, simulated speech with {name}", cuts)
-    sounds = (spoken(cues, 0.1, 0.1, random) for cues in texts)
+    sounds = (spoken(cues, 0.1, 0.1, 0.3, random) for cues in texts)
     others = (replace(sound, cues=texts[at - 1]) for at, sound in enumerate(sounds))
     print_row("whole episode, simulated speech, another's", others)
 

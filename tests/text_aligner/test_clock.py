@@ -34,6 +34,10 @@ def subtitles(times):
     return AlignedText(turns=turns, scenes=(scene,), alignment=Alignment(matched=1))
 
 
+def timed(text, video):
+    return on_video_clock(text, video, "episode.srt")
+
+
 def errors(text, spoken):
     return np.array([abs(turn.start - spoken[int(turn.text), 0]) for turn in text.turns])
 
@@ -52,7 +56,7 @@ def errors(text, spoken):
 def test_subtitles_of_another_release_are_moved_onto_the_speech(seed, release):
     spoken = dialogue(seed)
 
-    text = on_video_clock(subtitles(release(spoken)), video_of(spoken, seed))
+    text = timed(subtitles(release(spoken)), video_of(spoken, seed))
 
     assert (errors(text, spoken) < 0.5).sum() >= len(spoken) - 2
     assert (text.scenes[0].start, text.scenes[0].end) == pytest.approx((spoken[0, 0], spoken[-1, 1]), abs=0.8)
@@ -60,25 +64,25 @@ def test_subtitles_of_another_release_are_moved_onto_the_speech(seed, release):
 
 
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.parametrize("count", [6, 150])
+@pytest.mark.parametrize("count", [6, 90])
 def test_right_subtitles_and_unrelated_sound_are_left_alone(seed, count):
     spoken = dialogue(seed, count)
     for heard in (spoken, dialogue(seed + 100, count)):
-        assert on_video_clock(subtitles(spoken), video_of(heard, seed)).alignment.clock is None
+        assert timed(subtitles(spoken), video_of(heard, seed)).alignment.clock is None
 
 
 @pytest.mark.parametrize(("timecode", "origin"), [(None, 36_000), ("09:59:30:00", 35_970)])
 def test_a_tape_origin_is_removed_even_with_no_sound(timecode, origin):
     spoken = dialogue(1)
     silent = video_of(spoken, timecode=timecode).model_copy(update={"speech": None})
-    assert errors(on_video_clock(subtitles(spoken + origin), silent), spoken).max() < 0.06
+    assert errors(timed(subtitles(spoken + origin), silent), spoken).max() < 0.06
 
 
 def test_a_clip_takes_its_own_part_of_a_whole_episodes_subtitles():
     spoken = dialogue(2, 400)
     clip = spoken - spoken[200, 0] + 1
 
-    text = on_video_clock(subtitles(spoken), video_of(clip[200:300]))
+    text = timed(subtitles(spoken), video_of(clip[200:300]))
 
     assert errors(text, clip)[1:].max() < 0.5
     assert len(text.turns) == pytest.approx(100, abs=3)
@@ -92,7 +96,7 @@ def test_a_turn_is_trimmed_to_its_speech_unless_none_was_heard():
         update={"speech": SpeechActivity(start=0, probability=probability)}
     )
 
-    heard, unheard = on_video_clock(subtitles([(1.05, 3.7), (6.05, 7.7)]), video).turns
+    heard, unheard = timed(subtitles([(1.05, 3.7), (6.05, 7.7)]), video).turns
 
     assert (heard.start, heard.end) == pytest.approx((1.5, 2.5), abs=0.04)
     assert (unheard.start, unheard.end) == (6, 8)

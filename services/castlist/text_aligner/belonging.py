@@ -43,13 +43,13 @@ class BelongingSettings:
     """The standard deviation of a shift that is nobody's fault."""
     piece_seconds: float = 300.0
     """Advert breaks leave about this much in one piece."""
-    discount: float = 2.0
+    discount: float = 2.5
     """Taken off evidence in favour, down to none. Otherwise chance would vouch for many a short text."""
     limit: float = 20.0
     """More evidence than this would be only faith in the model."""
     doubt: float = -1.5
-    """The evidence below which a note warns."""
-    refusal: float = -2.5
+    """Evidence between this and none counts as none, since a few right cues often give as much."""
+    refusal: float = -3.5
     """The evidence below which text is refused, if it is doubtful at every other clock too."""
     refusal_turns: int = 100
     """Among fewer, loosely timed text can look as bad as another programme's."""
@@ -81,15 +81,14 @@ def judge_belonging(
         return Belonging(0.0, fits_nowhere=False)
     evidence = _unshifted(times, activity, settings)
     if found:
-        evidence -= _search_cost(found, len(activity) * STEP, settings)
+        evidence -= _search_cost(found, max(len(activity) * STEP, float(np.ptp(_times(stated)))), settings)
     heard = activity.sum() * STEP >= settings.least_speech * sum(turn.seconds for turn in placed)
     if not heard or activity.std() < settings.least_deviation:
         evidence = max(evidence, 0.0)  # such sound cannot speak against any text
-    fit = min(evidence, max(evidence - settings.discount, 0.0))
+    fit = evidence if evidence < settings.doubt else max(evidence - settings.discount, 0.0)
     return Belonging(
         round(float(np.clip(fit, -settings.limit, settings.limit)), 2),
-        fits_nowhere=not found
-        and len(placed) >= settings.refusal_turns
+        fits_nowhere=len(placed) >= settings.refusal_turns
         and fit < settings.refusal
         and _at_any_clock(_times(stated), times, activity, settings) < settings.doubt,
     )
@@ -103,7 +102,7 @@ def _unshifted(times: Floats, activity: Floats, settings: BelongingSettings) -> 
 
 
 def _search_cost(found: ClockCorrection, seconds: float, settings: BelongingSettings) -> float:
-    """The log of how many clocks are no stranger than this one."""
+    """The log of how many clocks are no stranger than this one, when shifts range over so many seconds."""
     jumps = np.abs(np.diff([0, *(shift.seconds for shift in found.shifts)]))
     choices = 1 + np.minimum(jumps, seconds) / settings.slack_seconds
     return float(np.log(choices).sum()) + (math.log(len(RATES)) if found.rate != 1 else 0)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from castlist.text_aligner.belonging import BelongingSettings, judge_belonging
+from castlist.text_aligner.belonging import Belonging, BelongingSettings, judge_belonging
 from castlist.text_aligner.clock import ClockSettings, fit_clock
 from castlist_core.errors import RefusedInput
 from castlist_core.records.base import Span
@@ -30,12 +30,11 @@ def on_video_clock(text: AlignedText, video: Timeline, source: str) -> AlignedTe
     Raises `RefusedInput` if the text is another programme's. `source` is the file that held the subtitles.
     """
     origin = _origin(text.turns[0].start, video) if text.turns else 0.0
-    fitted = fit_clock(text.turns, video.speech, origin, ClockSettings()) if video.speech else None
-    correction = fitted or ClockCorrection(rate=1, shifts=(Shift(start=0, seconds=-origin),))
+    stated = ClockCorrection(rate=1, shifts=(Shift(start=0, seconds=-origin),))
+    fitted, fit = _clock_and_fit(text.turns, stated, video, source)
+    correction = fitted or stated
     end = max([video.seconds, *(span.end for span in video.damaged)])
-    placed = list(_moved(text.turns, correction, end))
-    fit = _fit(text.turns, placed, fitted, video, source)
-    turns = [_trimmed(turn, video.speech) for turn in placed]
+    turns = [_trimmed(turn, video.speech) for turn in _moved(text.turns, correction, end)]
     notes = list(text.notes)
     if fitted or origin:
         notes.append(f"The subtitles were timed for another release, and were {_described(correction)}.")
@@ -47,7 +46,7 @@ def on_video_clock(text: AlignedText, video: Timeline, source: str) -> AlignedTe
         notes.append(
             "No speech was heard in the sound, so only the lips tell who speaks. Is it the right track?"
         )
-    if fit is not None and fit < _BELONGING.doubt:
+    if fit is not None and fit < 0:
         notes.append(
             "The subtitles fit the speech poorly, so names from the text are less sure. "
             "Are they of this episode, and of this cut?"
@@ -67,22 +66,34 @@ def on_video_clock(text: AlignedText, video: Timeline, source: str) -> AlignedTe
     )
 
 
-def _fit(
-    stated: Sequence[Turn], placed: Sequence[Turn], found: ClockCorrection | None, video: Timeline, source: str
-) -> float | None:
-    if not stated or not video.speech or not video.speech.any:
-        return None
-    audible = [
-        turn for turn in placed if not any(turn.start < lost.end and lost.start < turn.end for lost in video.damaged)
-    ]
-    belonging = judge_belonging(stated, audible, found, video.speech, _BELONGING)
-    if belonging.fits_nowhere:
+def _clock_and_fit(
+    turns: Sequence[Turn], stated: ClockCorrection, video: Timeline, source: str
+) -> tuple[ClockCorrection | None, float | None]:
+    """The correction that the speech calls for, and the evidence that the text, so timed, is the video's."""
+    if not turns or not (speech := video.speech) or not speech.any:
+        return None, None
+
+    def judged(found: ClockCorrection | None) -> Belonging:
+        placed = _moved(turns, found or stated, video.seconds)
+        decoded = [
+            turn
+            for turn in placed
+            if not any(turn.start < gap.end and gap.start < turn.end for gap in video.damaged)
+        ]
+        return judge_belonging(turns, decoded, found, speech, _BELONGING)
+
+    unmoved = judged(None)
+    found = fit_clock(turns, speech, -stated.apply(0), ClockSettings())
+    # With enough breaks, a search lays some of any text on speech.
+    if found and ((fit := judged(found).fit) > 0 or fit >= unmoved.fit):
+        return found, fit
+    if unmoved.fits_nowhere:
         raise RefusedInput(
             source,
             "the subtitles do not fit the speech in the video at any offset or frame rate. "
             "They are probably of another episode, or the sound is another track, such as a commentary",
         )
-    return belonging.fit
+    return None, unmoved.fit
 
 
 def _origin(first_cue: float, video: Timeline) -> float:

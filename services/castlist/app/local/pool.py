@@ -18,7 +18,15 @@ from pydantic import Field
 from castlist.app.local.bus import LocalBus
 from castlist_core.bus import Message
 from castlist_core.errors import CastlistError, RunFailed
-from castlist_core.events import EpisodeSubmitted, Event, RunEvent, RunStarted, StageFailed, VideoScanned, read_event
+from castlist_core.events import (
+    EpisodeSubmitted,
+    Event,
+    RunEvent,
+    RunStarted,
+    StageFailed,
+    VideoScanned,
+    read_event,
+)
 from castlist_core.keys import slug
 from castlist_core.records.base import Stored
 from castlist_core.records.runs import Episode, Run
