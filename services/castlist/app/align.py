@@ -44,5 +44,7 @@ def _with_video(files: EpisodeText, video: Path, options: EpisodeOptions, models
     check_readable(video)
     with video.open("rb") as file, open_source(file, str(video)) as container:
         timeline, captions = listen(container, str(video), speech_model(models), options.language)
-    text = files.from_files(options.fps or timeline.frame_rate)
-    return on_video_clock(text or files.from_video(captions, options.language, str(video)), timeline)
+    text = files.from_files(options.fps or timeline.frame_rate) or files.from_video(
+        captions, options.language, str(video)
+    )
+    return on_video_clock(text, timeline, str(options.subtitles or video))

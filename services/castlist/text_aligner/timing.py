@@ -1,18 +1,21 @@
 """Put aligned text on the video's clock."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
 
+from castlist.text_aligner.belonging import Belonging, BelongingSettings, judge_belonging
 from castlist.text_aligner.clock import ClockSettings, fit_clock
+from castlist_core.errors import RefusedInput
 from castlist_core.records.base import Span
 from castlist_core.records.footage import SPEECH_STEP, SpeechActivity, Timeline
 from castlist_core.records.text import AlignedText, ClockCorrection, Shift, Turn
 
 S = TypeVar("S", bound=Span)
 
+_BELONGING = BelongingSettings()
 _HOUR = 3600
 _SPEECH = 0.3  # a probability; low, since trimming must not cut off a soft beginning
 _PAD_SECONDS = 0.1
@@ -21,11 +24,15 @@ _MIN_SPEECH_SECONDS = (
 )
 
 
-def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
-    """Correct the clock on clear evidence, leave out what is not in the video, and trim the turns."""
+def on_video_clock(text: AlignedText, video: Timeline, source: str) -> AlignedText:
+    """Correct the clock on clear evidence, leave out what is not in the video, and trim the turns.
+
+    Raises `RefusedInput` if the text is another programme's. `source` is the file that held the subtitles.
+    """
     origin = _origin(text.turns[0].start, video) if text.turns else 0.0
-    fitted = fit_clock(text.turns, video.speech, origin, ClockSettings()) if video.speech else None
-    correction = fitted or ClockCorrection(rate=1, shifts=(Shift(start=0, seconds=-origin),))
+    stated = ClockCorrection(rate=1, shifts=(Shift(start=0, seconds=-origin),))
+    fitted, fit = _clock_and_fit(text.turns, stated, video, source)
+    correction = fitted or stated
     end = max([video.seconds, *(span.end for span in video.damaged)])
     turns = [_trimmed(turn, video.speech) for turn in _moved(text.turns, correction, end)]
     notes = list(text.notes)
@@ -39,7 +46,13 @@ def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
         notes.append(
             "No speech was heard in the sound, so only the lips tell who speaks. Is it the right track?"
         )
+    if fit is not None and fit < 0:
+        notes.append(
+            "The subtitles fit the speech poorly, so names from the text are less sure. "
+            "Are they of this episode, and of this cut?"
+        )
     report = {
+        "fit": fit,
         "clock": correction if fitted or origin else None,
         "unmatched": tuple(_moved(text.alignment.unmatched, correction, end)),
     }
@@ -51,6 +64,36 @@ def on_video_clock(text: AlignedText, video: Timeline) -> AlignedText:
             "notes": tuple(notes),
         }
     )
+
+
+def _clock_and_fit(
+    turns: Sequence[Turn], stated: ClockCorrection, video: Timeline, source: str
+) -> tuple[ClockCorrection | None, float | None]:
+    """The correction that the speech calls for, and the evidence that the text, so timed, is the video's."""
+    if not turns or not (speech := video.speech) or not speech.any:
+        return None, None
+
+    def judged(found: ClockCorrection | None) -> Belonging:
+        placed = _moved(turns, found or stated, video.seconds)
+        decoded = [
+            turn
+            for turn in placed
+            if not any(turn.start < gap.end and gap.start < turn.end for gap in video.damaged)
+        ]
+        return judge_belonging(turns, decoded, found, speech, _BELONGING)
+
+    unmoved = judged(None)
+    found = fit_clock(turns, speech, -stated.apply(0), ClockSettings())
+    # With enough breaks, a search lays some of any text on speech.
+    if found and ((fit := judged(found).fit) > 0 or fit >= unmoved.fit):
+        return found, fit
+    if unmoved.fits_nowhere:
+        raise RefusedInput(
+            source,
+            "the subtitles do not fit the speech in the video at any offset or frame rate. "
+            "They are probably of another episode, or the sound is another track, such as a commentary",
+        )
+    return None, unmoved.fit
 
 
 def _origin(first_cue: float, video: Timeline) -> float:
