@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 
 unexport PYTHONDONTWRITEBYTECODE # or every worker would compile them again
 
-.PHONY: help demo up down cluster test test-cluster test-install lint format test-models schema constraints
+.PHONY: fit help demo up down cluster test test-cluster test-install lint format test-models schema constraints
 .PHONY: bench bench-batch bench-capacity bench-cluster bench-formats bench-methods bench-priority bench-review
 .PHONY: bench-series bench-speed bench-text
 .NOTPARALLEL:
@@ -46,6 +46,9 @@ lint: .venv/.installed-dev ## Check style, types and the layers' imports
 format: .venv/.installed-dev ## Sort the imports and format the code
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
+
+fit: test-models ## Fit the namer's weights to REELS=folders, and score each show left out (needs ffmpeg)
+	OMP_NUM_THREADS=1 $(BIN)/python -m castlist.lab.fitting --models .models $(or $(REELS),../shared/data/reels/*) $(OPTIONS)
 
 test-models: .venv/.installed-dev ## Fill .models with both packs, for tests and benchmarks
 	$(BIN)/python tests/fetch_models.py

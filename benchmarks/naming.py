@@ -1,36 +1,24 @@
-"""The namer alone, on a reel's stored work: calibration, robustness, and what each cue adds."""
+"""The namer alone, on a reel's stored work: how it stands up to faces that are alike, and to poor text."""
 
 import random
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from scipy.optimize import brentq
 
 from benchmarks.measuring import Reel, scorer
 from castlist.lab.stored import StoredWork, stored_work
-from castlist.namer.joint.weighing import name_jointly
+from castlist.namer.joint.evidence.episode import Evidence
+from castlist.namer.joint.evidence.pairs import Pairs
+from castlist.namer.joint.weighing import weigh
 from castlist.namer.result import assemble
-from castlist.namer.settings import NAMING, NamingSettings
+from castlist.namer.settings import NAMING
+from castlist.namer.sightings import Sighting
 
-_SURE = 0.9
 _REGULAR_TRACKS = 8
-_NOTHING = ((0.0, 0.0), (1.0, 0.0))
-
-_WITHOUT: dict[str, Callable[[NamingSettings], NamingSettings]] = {
-    "nothing": lambda s: s,
-    "lips": lambda s: replace(s, text=replace(s.text, lips=0, rival=0)),
-    "other faces in the frame": lambda s: replace(s, text=replace(s.text, rival=0)),
-    "being seen as a line begins": lambda s: replace(s, text=replace(s.text, opening=0)),
-    "being around for a name's lines": lambda s: replace(s, text=replace(s.text, absent=1)),
-    "the script's scenes": lambda s: replace(s, text=replace(s.text, in_scene=0)),
-    "clothing": lambda s: replace(s, context=replace(s.context, clothing=_NOTHING)),
-    "camera set-ups": lambda s: replace(s, context=replace(s.context, set_up=_NOTHING)),
-    "the adapted metric": lambda s: replace(s, faces=replace(s.faces, adaptation=0)),
-    "small faces being extras": lambda s: replace(s, lead_height=1e-6),
-    "doubt of weak detections": lambda s: replace(s, doubtful_face=_NOTHING),
-}
+_WIGS = 0.47  # the mean cosine of two people in wigs, or in animation
 
 
 @dataclass(frozen=True)
@@ -41,10 +29,9 @@ class Stored(StoredWork):
     def of(cls, reel: Reel, out: Path) -> Self:
         return cls(**vars(stored_work(out)), truth=reel.truth)
 
-    def result(self, change: Callable[[NamingSettings], NamingSettings] = lambda s: s) -> dict[str, Any]:
-        answers = name_jointly(
-            self.sightings, self.text, self.scan.speech, change(NAMING[self.run.inputs.face_model])
-        )
+    def result(self) -> dict[str, Any]:
+        settings = NAMING[self.run.inputs.face_model]
+        answers = weigh(Evidence.of(self.sightings, self.text, self.scan.speech, settings.faces), settings)
         named = list(zip(self.sightings, answers, strict=True))
         return assemble(self.run, self.scan, self.text, named, []).model_dump(mode="json")
 
@@ -82,6 +69,22 @@ class Stored(StoredWork):
             turns[at] = turns[at].model_copy(update={"speakers": wrong})
         return replace(self, text=self.text.model_copy(update={"turns": tuple(turns)}))
 
+    def with_faces_alike(self) -> "Stored":
+        """One vector is added to every descriptor, of the length that makes faces in one frame that alike."""
+        first, second = Pairs.of(self.sightings).together.T
+        direction = np.random.default_rng(0).normal(size=self.sightings[0].faces.shape[1])
+
+        def shifted(length: float) -> list[Sighting]:
+            moved = (s.faces + direction * length / np.linalg.norm(direction) for s in self.sightings)
+            units = (own / np.linalg.norm(own, axis=1, keepdims=True) for own in moved)
+            return [replace(s, faces=own) for s, own in zip(self.sightings, units, strict=True)]
+
+        def excess(length: float) -> float:
+            faces = np.array([sighting.faces[0] for sighting in shifted(length)])
+            return float((faces[first] * faces[second]).sum(axis=1).mean() - _WIGS)
+
+        return replace(self, sightings=shifted(brentq(excess, 0, 3)))
+
     def regulars_accuracy(self) -> float:
         outcomes = self.outcomes()
         names = [name for name, _, _ in outcomes]
@@ -90,10 +93,9 @@ class Stored(StoredWork):
         )
 
 
-def show_calibration(stored: Stored) -> None:
-    answers = [(right, confidence) for _, right, confidence in stored.outcomes() if confidence >= 0]
-    sure = [right for right, confidence in answers if confidence >= _SURE]
-    print(f"    confidence >= {_SURE}: {len(sure) / len(answers):.3f} of answers, {np.mean(sure):.3f} right")
+def show_faces_alike(stored: Stored) -> None:
+    scores = scorer().score(stored.truth, stored.with_faces_alike().result())
+    print(f"    at a cosine of {_WIGS}: {scores['accuracy']}, precision {scores['name_precision']}")
 
 
 def show_robustness(stored: Stored) -> None:
@@ -110,11 +112,3 @@ def show_robustness(stored: Stored) -> None:
         for seed in range(5)
     ]
     print(f"    a tenth of speakers swapped: regulars fall by {np.mean(falls):.3f}, at most {max(falls):.3f}")
-
-
-def show_ablations(stored: Stored) -> None:
-    measures = ("accuracy", "name_precision", "mean_per_character", "stray_named_time")
-    print(f"    {'without':32}", *measures)
-    for cue, change in _WITHOUT.items():
-        scores = scorer().score(stored.truth, stored.result(change))
-        print(f"    {cue:32}", *(f"{scores[measure] or 0:<{len(measure)}.3f}" for measure in measures))

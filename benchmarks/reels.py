@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.errors import write_error_sheet
 from benchmarks.measuring import MODELS, ROOT, Reel, decode_seconds, reels, timed
-from benchmarks.naming import Stored, show_ablations, show_calibration, show_robustness
+from benchmarks.naming import Stored, show_faces_alike, show_robustness
 from castlist.app.files import RESULT_FILE
 from castlist.app.local.backend import name_locally
 from castlist.app.request import Request
@@ -42,10 +42,9 @@ def show_scores(reel: Reel, out: Path, pack: Pack) -> None:
         f"  {pack} pack: " + ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in scores.items())
     )
     stored = Stored.of(reel, out)
-    show_calibration(stored)
+    show_faces_alike(stored)
     if len(stored.truth["tracks"]) >= _LONG_REEL_TRACKS:
         show_robustness(stored)
-        show_ablations(stored)
     write_error_sheet(reel, out, ROOT / "out" / "errors" / f"{reel.folder.name}-{pack}.html")
 
 

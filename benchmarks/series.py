@@ -5,8 +5,8 @@ import json
 import os
 import tempfile
 import time
-from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -30,45 +30,46 @@ from castlist_core.store.s3 import S3Settings, S3Store
 from deploy.native.servers import Minio
 
 _SERIES = "ward"
-_SECOND_SEASON = 263.334  # seconds into the reel, at a keyframe
-_REGULARS = 6
+_CUTS = (0, 86.5, 175.4, 263.3, 400)  # seconds into `hospital`
 _EPISODES, _GUESTS = 230, 8
 
 
-def first_season(reel: Reel, folder: Path) -> Request:
-    ffmpeg(folder, f"-i {{source}} -t {_SECOND_SEASON} -c copy first.mp4", source=reel.file("video"))
-    cues, subtitles = pysubs2.load(str(reel.file("subtitles"))), folder / "first.srt"
-    cues.events = [cue for cue in cues if cue.start < _SECOND_SEASON * 1000]
-    cues.save(str(subtitles))
-    return Request(folder / "first.mp4", episode="first", subtitles=subtitles, script=reel.file("script"))
-
-
-def second_season(reel: Reel, folder: Path) -> Request:
-    ffmpeg(folder, f"-ss {_SECOND_SEASON} -i {{source}} -c copy second.mp4", source=reel.file("video"))
-    return Request(folder / "second.mp4", episode="second")
-
-
-def show_scores(reel: Reel, result: Result) -> None:
-    counts = Counter(track["name"] for track in reel.truth["tracks"] if track["name"])
-    regulars = {name for name, _ in counts.most_common(_REGULARS)}
-    truth = [
-        {**track, "boxes": [[time - _SECOND_SEASON, *box] for time, *box in track["boxes"]]}
-        for track in reel.truth["tracks"]
-        if track["boxes"][0][0] >= _SECOND_SEASON
-    ]
-    named, theirs = (
-        json.loads(result.model_dump_json()),
-        [track for track in truth if track["name"] in regulars],
+def whole(reel: Reel) -> Request:
+    return Request(
+        reel.file("video"), episode="first", subtitles=reel.file("subtitles"), script=reel.file("script")
     )
-    accuracy = scorer().score({"tracks": theirs}, named)["accuracy"]
-    precision = scorer().score({"tracks": truth}, named)["name_precision"]
+
+
+def cut(reel: Reel, folder: Path, start: float, end: float) -> Request:
+    """A part of a reel as an episode, with its own subtitles and the whole script."""
+    name = f"from-{start:.0f}"
+    ffmpeg(
+        folder,
+        f"-ss {start} -to {end} -i {{source}} -preset ultrafast -crf 18 {name}.mp4",
+        source=reel.file("video"),
+    )
+    cues, subtitles = pysubs2.load(str(reel.file("subtitles"))), folder / f"{name}.srt"
+    cues.events = [cue for cue in cues if start * 1000 <= cue.start < end * 1000]
+    cues.shift(s=-start)
+    cues.save(str(subtitles))
+    return Request(folder / f"{name}.mp4", episode=name, subtitles=subtitles, script=reel.file("script"))
+
+
+def show_scores(title: str, reel: Reel, result: Result, start: float = 0) -> None:
+    truth = [
+        {**track, "boxes": [[time - start, *box] for time, *box in track["boxes"]]}
+        for track in reel.truth["tracks"]
+        if start <= track["boxes"][0][0] < start + result.video.seconds
+    ]
+    scores = scorer().score({"tracks": truth}, json.loads(result.model_dump_json()))
     print(
-        f"Season 2 with no text: accuracy {accuracy} on {len(theirs)} regulars' tracks, precision {precision}"
+        f"{title}:",
+        ", ".join(f"{name} {scores[name]}" for name in ("accuracy", "name_precision", "sure_errors")),
     )
 
 
 def remember_more(store: Store, episodes: int) -> None:
-    """Synthetic ones: the first season's characters, a little changed, and guests of their own."""
+    """Synthetic ones: the first episode's characters, a little changed, and guests of their own."""
     random = np.random.default_rng(0)
     model = max(Shares.read(store, _SERIES).standing.values(), key=lambda share: len(share.roles))
     faces = [role.face for role in model.roles if role.face]
@@ -110,16 +111,23 @@ def show_cost(where: str, store: Store, run: Run) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="keeps the library")
-    reel, other = (next(r for r in reels() if r.folder == REELS / name) for name in ("hospital", "starship"))
+    names = ("hospital", "hospital-b", "starship")
+    reel, sibling, other = (next(r for r in reels() if r.folder == REELS / name) for name in names)
     with tempfile.TemporaryDirectory() as scratch:
         folder = parser.parse_args().folder or Path(scratch)
 
-        def named(request: Request) -> Result:
+        def named(request: Request, series: str = _SERIES) -> Result:
             out, library = folder / str(request.episode), folder / "library"
-            return name_locally(replace(request, series=_SERIES), out, library, models=MODELS)
+            return name_locally(replace(request, series=series), out, library, models=MODELS)
 
-        named(first_season(reel, folder))
-        show_scores(reel, named(second_season(reel, folder)))
+        named(whole(reel))
+        show_scores(
+            "hospital-b with no text", sibling, named(Request(sibling.file("video"), episode="second"))
+        )
+        for start, end in pairwise(_CUTS):
+            show_scores(
+                f"hospital from {start} s", reel, named(cut(reel, folder, start, end), "parts"), start
+            )
         strangers = [track.name for track in named(Request(other.file("video"), episode="other")).tracks]
         print(f"Another show with no text: {sum(map(bool, strangers))} of {len(strangers)} tracks named")
 

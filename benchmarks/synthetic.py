@@ -3,7 +3,8 @@
 import numpy as np
 
 from castlist.namer.answers import Answer
-from castlist.namer.joint.weighing import name_jointly
+from castlist.namer.joint.evidence.episode import Evidence
+from castlist.namer.joint.weighing import weigh
 from castlist.namer.settings import NAMING
 from castlist.namer.sightings import Sighting
 from castlist_core.models.catalogue import SFACE
@@ -22,6 +23,8 @@ class Episode:
         self.turns: list[Turn] = []
         self.truth: list[str] = []
         self.looks = {} if looks is None else looks
+        self.fit = 20.0
+        """Log odds, from the sound, that the text is this episode's."""
         self._shots = 0
 
     def shot(
@@ -63,8 +66,13 @@ class Episode:
         self._shots += 1
 
     def answers(self, speech: SpeechActivity | None = None) -> list[Answer]:
-        text = AlignedText(turns=tuple(self.turns), scenes=(), alignment=Alignment(matched=1))
-        return name_jointly(self.sightings, text, speech, NAMING[SFACE.sha256])
+        text = AlignedText(turns=tuple(self.turns), scenes=(), alignment=Alignment(matched=1, fit=self.fit))
+        settings = NAMING[SFACE.sha256]
+        return (
+            weigh(Evidence.of(self.sightings, text, speech, settings.faces), settings)
+            if self.sightings
+            else []
+        )
 
     def names(self) -> list[str | None]:
         return [answer.name for answer in self.answers()]

@@ -84,7 +84,7 @@ ROWS = (
         consumes=(events.SegmentCut,),
         publishes=(events.FacesTracked,),
         stores=Product(
-            "tracks", 1, ("recipe.tracker", "recipe.describes_faces", "recipe.describes_clothing")
+            "tracks", 2, ("recipe.tracker", "recipe.describes_faces", "recipe.describes_clothing")
         ),
         loads=("detector",),
     ),
@@ -93,7 +93,7 @@ ROWS = (
         "castlist.landmark_descriptor.stage:describe_faces",
         consumes=(events.FacesTracked,),
         publishes=(events.FacesDescribed,),
-        stores=Product("descriptions", 1, ("recipe.descriptor", "landmark_finder", "face_model")),
+        stores=Product("descriptions", 2, ("recipe.descriptor", "landmark_finder", "face_model")),
         loads=("landmarks", "identity"),
     ),
     StageRow(

@@ -144,6 +144,12 @@ class ViewSettings:
 class DescriptorSettings:
     lock: float = 0.5
     """The mesh's presence probability above which its points are trusted."""
+    large_pixels: float = 70.0
+    """A face this large is in focus, so if the mesh never locks, it is turned away or tilted."""
+    tilts: tuple[int, ...] = (90, -90, 45, -45)
+    """Degrees by which such a face is turned, in search of one that lies on its side."""
+    head_score: float = 0.755
+    """Failing that, it is the back of a head unless the detector once reaches this. Profiles do."""
     sface: ViewSettings = ViewSettings(0.8, 2, 5, min_share=0.5, enough=1.5)
     """More views add cost and no accuracy."""
     parts: ViewSettings = ViewSettings(0.3, 2, 10)

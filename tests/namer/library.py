@@ -56,7 +56,7 @@ class Library:
         )
         run = admit(submitted, self.store, Pack.STANDARD)
         aliases = {alias: member.name for member in cast for alias in member.aliases}
-        alignment = Alignment(matched=1, aliases=aliases)
+        alignment = Alignment(matched=1, fit=episode.fit, aliases=aliases)
         text = AlignedText(turns=episode.turns, scenes=(), alignment=alignment, cast=cast)
         self.store.write(RunKeys.of(run).text, text)
         if not self.store.has(PictureKeys(run).scan):

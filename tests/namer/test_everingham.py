@@ -116,7 +116,7 @@ def test_a_track_with_no_described_face_gets_no_answer(classify, labels):
 def test_a_threshold_refuses_the_less_sure():
     answer = Answer("Ann", 0.6, (("Bo", 0.4),), group=0)
     assert answer.withheld_under(0.6) == answer
-    assert answer.withheld_under(0.7) == Answer(None, 0.4, (("Ann", 0.6), ("Bo", 0.4)), group=0)
+    assert answer.withheld_under(0.7) == Answer(None, 0, (("Ann", 0.6), ("Bo", 0.4)), group=0)
 
 
 def test_the_baselines_go_by_who_speaks_most():

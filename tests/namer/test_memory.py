@@ -217,3 +217,15 @@ def test_a_slow_namer_cannot_take_a_number_that_a_replaced_share_has_freed(libra
 
     assert not seen.put(library.store, seen.standing["1"].model_copy(update={"episode": "slow"}))
     assert list(Shares.read(library.store, library.series).standing) == ["1", "2"]
+
+
+def test_a_text_that_contradicts_the_memory_is_doubted_and_not_learned(library):
+    first = library.add("1", library.episode(Mother="woman", Doctor="doctor"))
+
+    second = library.add("2", library.episode(Father="woman", Mother="man", Doctor="doctor"))
+
+    parents = [track for track in second.tracks if track.name in ("Father", "Mother")]
+    assert parents and all(track.confidence < 0.8 for track in parents)
+    assert second.character_ids["Father"] != first.character_ids["Mother"]
+    assert remembered(library, "2") == {"Doctor"}
+    assert "disagree about Father, Mother" in second.notes[-1]

@@ -19,9 +19,13 @@ Finder = Callable[[Image], Floats]
 """From an RGB crop to (68, 2) or (Landmark, 2) fractions of it, which are NaN if it holds no face."""
 
 
+def mesh_of(models: ModelFolder) -> FaceMesh:
+    return FaceMesh(models, PICTURE.tracker.crop_margin, PICTURE.descriptor.lock)
+
+
 def finder_for(inputs: Inputs, store: Store, models: ModelFolder) -> Finder:
     if not inputs.landmarks:
-        return FaceMesh(models, PICTURE.tracker.crop_margin, PICTURE.descriptor.lock).landmarks
+        return mesh_of(models).landmarks
     find = trained_finder(read_finder(inputs.landmarks.name, store.get(inputs.landmarks.key), inputs.method))
     return lambda crop: find(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY))
 

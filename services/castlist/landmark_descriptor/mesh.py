@@ -26,13 +26,14 @@ class FaceMesh:
 
     def landmarks(self, crop: Image) -> Floats:
         """(68, 2) as fractions of an RGB crop; NaN if the mesh does not lock."""
+        points, lead = self.fit(crop)
+        return points if lead >= 0 else np.full_like(points, np.nan)
+
+    def fit(self, crop: Image) -> tuple[Floats, float]:
+        """The points in any case, and the log odds by which the mesh is surer than it must be to lock."""
         side = len(crop)
         border = round(side * self._border)
         inner = cv2.resize(crop[border : side - border, border : side - border], (_SIDE, _SIDE))
         vertices, presence = self._network(inner[None])
-        if presence.item() < self._lock:
-            return np.full((len(_VERTICES), 2), np.nan, np.float32)
-        points: Floats = (
-            vertices.reshape(-1, 3)[_VERTICES, :2] / _SIDE * (side - 2 * border) + border
-        ) / side
-        return points
+        points = vertices.reshape(-1, 3)[_VERTICES, :2] / _SIDE * (side - 2 * border) + border
+        return points / side, presence.item() - self._lock

@@ -27,6 +27,7 @@ _GRADIENTS = [
 
 class Parts:
     model = PARTS
+    other_person = -1.0  # never: a turn of the head changes these as much as another person does
 
     def __init__(self, _: ModelFolder, settings: DescriptorSettings) -> None:
         self.views = settings.parts
@@ -45,6 +46,9 @@ class Parts:
             [np.concatenate([pixel_descriptor(face, _CIRCLE), self._gradients(face)]) for face in patches],
             np.float32,
         )
+
+    def quality(self, descriptor: Floats, view: View) -> float:
+        return view.quality
 
     def _gradients(self, face: Image) -> Floats:
         roots = np.sqrt(self._sift.compute(face, _GRADIENTS)[1]).ravel()

@@ -14,11 +14,15 @@ from castlist_core.settings import DescriptorSettings
 
 _SIDE = 112
 _BATCH = 4  # the last layer's weights do not fit in the cache, so a batch shares their loading
+# By a linear fit to a view's cosine with the centre of its person's other tracks.
+_LENGTHS = (2.6, 12.0)
+_VIEWS_SHARE = 0.23
 _ARCFACE = np.array([(38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.37), (70.73, 92.20)])
 
 
 class SFace:
     model = SFACE.sha256
+    other_person = 0.25
 
     def __init__(self, models: ModelFolder, settings: DescriptorSettings) -> None:
         self.views = settings.sface
@@ -34,6 +38,11 @@ class SFace:
         padded = np.array([*patches, *[patches[0]] * (-len(patches) % _BATCH)])
         batches = [network(batch)[0].copy() for batch in padded.reshape(-1, _BATCH, _SIDE, _SIDE, 3)]
         return np.concatenate(batches)[: len(patches)]
+
+    def quality(self, descriptor: Floats, view: View) -> float:
+        """The more the network has to go on, the longer its output. That says more than the view does."""
+        strength = float(np.interp(np.linalg.norm(descriptor), _LENGTHS, (0, 1)))
+        return (1 - _VIEWS_SHARE) * strength + _VIEWS_SHARE * view.quality
 
 
 def _similarity(source: Floats, target: Floats) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import cv2
 import numpy as np
 
-from castlist.landmark_descriptor.finder import finder_for
+from castlist.landmark_descriptor.finder import finder_for, mesh_of
 from castlist.landmark_descriptor.identity import Identity, describe_best_views
 from castlist.landmark_descriptor.papers.descriptions import (
     describe_as_everingham,
@@ -39,7 +39,8 @@ def describe_faces(event: FacesTracked, store: Store, models: ModelFolder) -> It
         crops = store.read(keys.crops[index], Crops).tracks
         descriptions = _describe(tracks, crops, event.run.inputs, store, models) if tracks else ()
         for track, track_crops, description in zip(tracks, crops, descriptions, strict=True):
-            store.put(keys.thumbnail(track.id), _thumbnail(track, track_crops, description))
+            for name, looks in description.pieces(track):
+                store.put(keys.thumbnail(name), _thumbnail(track, looks, track_crops, description))
         store.write(keys.descriptions[index], Descriptions(tracks=descriptions))
     yield FacesDescribed(run=event.run, segment=event.segment)
 
@@ -53,17 +54,17 @@ def _describe(
     match settings:
         case DescriptorSettings():
             identity = _IDENTITIES[inputs.face_model](models, settings)
-            return describe_best_views(tracks, crops, find, identity)
+            return describe_best_views(tracks, crops, mesh_of(models), identity, settings)
         case PixelSettings():
             return tuple(describe_as_everingham(own, find) for own in crops)
         case SiftSettings():
             return tuple(describe_as_marter(own, find, settings) for own in crops)
 
 
-def _thumbnail(track: Track, crops: TrackCrops, description: Description) -> bytes:
+def _thumbnail(track: Track, piece: range, crops: TrackCrops, description: Description) -> bytes:
     """The best view, or of several as good, the detector's best. Only its detections are in colour."""
     quality = np.zeros(len(track.times))
     quality[description.views] = description.quality
-    looks = (look for look, crop in enumerate(crops.faces) if crop and track.scores[look])
+    looks = (look for look in piece if crops.faces[look] and track.scores[look])
     best = from_jpeg(crops.faces[max(looks, key=lambda look: (quality[look], track.scores[look]))])
     return to_jpeg(cv2.resize(best, (_THUMBNAIL_PIXELS,) * 2, interpolation=cv2.INTER_AREA), quality=80)

@@ -1,7 +1,9 @@
 """Choosing the looks by which a track is recognised."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -24,28 +26,38 @@ class View:
     quality: float
 
 
-def best_views(track: Track, crops: TrackCrops, landmarks: Floats, settings: ViewSettings) -> list[View]:
-    """The best look of each stretch of the track, so that the views differ."""
+@dataclass(frozen=True)
+class Described:
+    look: int
+    face: Floats
+    """(dimensions,) of unit length."""
+    quality: float
+
+
+def views_of(track: Track, crops: TrackCrops, landmarks: Floats) -> list[View]:
+    """One for each detection."""
     locked = ~np.isnan(landmarks[:, 0, 0])
     points = five_points(landmarks, crops)
     size = np.minimum(crops.pixels / _FULL_PIXELS, 1)
     worth = np.where(
         locked, track.scores * _frontality(points), np.interp(track.scores, _SCORES, _UNLOCKED_QUALITY)
     )
-    quality = np.where(track.scores > 0, worth * size, -1)
-    wanted = (track.times[-1] - track.times[0]) / settings.seconds_per_view
-    count = min(int(np.clip(round(wanted), settings.min_views, settings.max_views)), len(quality))
-    stretches = np.array_split(np.arange(len(quality)), count)
-    looks = _worth_describing([int(part[quality[part].argmax()]) for part in stretches], quality, settings)
-    return [View(look, points[look], landmarks[look], float(quality[look])) for look in sorted(looks)]
+    looks = np.flatnonzero(track.scores).tolist()
+    return [View(look, points[look], landmarks[look], float(worth[look] * size[look])) for look in looks]
 
 
-def _worth_describing(looks: Sequence[int], quality: Floats, settings: ViewSettings) -> Iterator[int]:
-    total, least = 0.0, settings.min_share * quality.max()
-    for look in sorted(looks, key=lambda look: -quality[look]):
-        if total < settings.enough and quality[look] >= least:
-            total += quality[look]
-            yield look
+def best_views(times: Floats, views: Sequence[View], settings: ViewSettings) -> list[View]:
+    """The best of each stretch of a track, so that they differ. The first and the last stretch come first."""
+    wanted = (times[-1] - times[0]) / settings.seconds_per_view
+    count = int(np.clip(round(wanted), settings.min_views, settings.max_views))
+    stretches = groupby(views, lambda view: view.look * count // len(times))
+    least = settings.min_share * max(view.quality for view in views)
+    best = [view for _, own in stretches if (view := max(own, key=attrgetter("quality"))).quality >= least]
+    chosen = [best.pop(end) for end in (0, -1) if best]
+    for view in sorted(best, key=attrgetter("quality"), reverse=True):
+        if sum(own.quality for own in chosen) < settings.enough:
+            chosen.append(view)
+    return sorted(chosen, key=attrgetter("look"))
 
 
 def _frontality(points: Floats) -> Floats:

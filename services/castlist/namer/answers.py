@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from castlist.namer.joint.evidence.episode import Evidence
 from castlist_core.records.arrays import Floats, Integers
 
 _RUNNERS_UP = 3
 _WORTH_MENTION = 0.01
-_SPOKE = 0.3  # log odds from a line at which the face is said to have spoken it
+
+Rivals = Sequence[Sequence[int]]
+"""For each track, those that share a frame with it."""
 
 
 @dataclass(frozen=True)
@@ -47,40 +48,33 @@ class Answer:
             exemplar=self.exemplar and names.get(self.exemplar, self.exemplar),
         )
 
+    def doubted(self, ceiling: float, other: str | None) -> "Answer":
+        """No surer than `ceiling`. What it loses goes to another name."""
+        lost, chances = max(self.confidence - ceiling, 0), dict(self.runners_up)
+        if other and other != self.name:
+            chances[other] = chances.get(other, 0) + lost
+        others = sorted(chances.items(), key=lambda own: -own[1])[:_RUNNERS_UP]
+        return replace(self, confidence=self.confidence - lost, runners_up=tuple(others))
+
     def withheld_under(self, confidence: float) -> "Answer":
         if self.name is None or self.confidence >= confidence:
             return self
+        nobody = 1 - self.confidence - sum(chance for _, chance in self.runners_up)
         runners_up = ((self.name, self.confidence), *self.runners_up)[:_RUNNERS_UP]
-        return Answer(None, 1 - self.confidence, runners_up, self.group, exemplar=self.exemplar)
+        return Answer(None, max(nobody, 0), runners_up, self.group, exemplar=self.exemplar)
 
 
 def answers_from(
-    probabilities: Floats, groups: Integers, evidence: Evidence, threshold: float
+    probabilities: Floats, names: Sequence[str], people: Integers, rivals: Rivals, threshold: float
 ) -> list[Answer]:
     """`probabilities` is (tracks, names)."""
-    chosen = _choices(probabilities, evidence.pairs.rivals(len(groups)), threshold)
-    spoken: defaultdict[int, list[int]] = defaultdict(list)
-    for heard in evidence.lines:
-        if heard.odds >= _SPOKE and chosen[heard.track] in heard.speakers:
-            spoken[heard.track].append(heard.turn)
-    answers = [
-        _answer(row, choice, int(group), evidence.names)
-        for row, choice, group in zip(probabilities, chosen, groups, strict=True)
-    ]
-    faces = evidence.likenesses.faces
-    for column in set(chosen) - {None}:
-        tracks = [track for track, choice in enumerate(chosen) if choice == column]
-        exemplars = [track for track in tracks if track in spoken]
-        likeness = faces[tracks] @ faces[exemplars].T
-        for track, row in zip(tracks, likeness, strict=True):
-            match = exemplars[row.argmax()] if exemplars and track not in spoken else None
-            answers[track] = replace(answers[track], lines=tuple(spoken.get(track, ())), match=match)
-    return answers
+    chosen = _choices(probabilities, rivals, threshold)
+    return [_answer(*own, names) for own in zip(probabilities, chosen, people.tolist(), strict=True)]
 
 
-def settled(answers: Sequence[Answer], evidence: Evidence, threshold: float) -> list[Answer]:
+def settled(answers: Sequence[Answer], rivals: Rivals, threshold: float) -> list[Answer]:
     """Name the tracks that were in doubt only between characters who have since been merged."""
-    new, rivals = list(answers), evidence.pairs.rivals(len(answers))
+    new = list(answers)
     for track, answer in enumerate(answers):
         if answer.name is None and answer.runners_up:
             (name, chance), *others = answer.runners_up
@@ -102,7 +96,7 @@ def best_names(scores: Floats, names: Sequence[str], exemplars: Sequence[str | N
     ]
 
 
-def _choices(probabilities: Floats, rivals: Sequence[Sequence[int]], threshold: float) -> list[int | None]:
+def _choices(probabilities: Floats, rivals: Rivals, threshold: float) -> list[int | None]:
     """The surest tracks choose first, and two faces in one frame never share a name."""
     chosen: list[int | None] = [None] * len(probabilities)
     best = probabilities.max(axis=1, initial=0)

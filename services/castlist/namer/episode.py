@@ -59,9 +59,7 @@ def _result(
     namer = Namer(run, scan, text, sightings, redaction.corrections(corrections_of(store, run).standing))
     naming, position = _with_series(namer, run, store)
     result = assemble(run, scan, naming.text, naming.answers, failures, naming.ids)
-    notes = result.notes
-    if lost := namer.matched.lost:
-        notes += (f"{lost} of the corrections found no face, or were made on a video of another length.",)
+    notes = (*result.notes, *naming.notes)
     return result.model_copy(
         update={"notes": notes, "corrections": tuple(namer.corrections), "memory": position}
     )

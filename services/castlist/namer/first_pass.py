@@ -7,7 +7,8 @@ from functools import cached_property
 
 from castlist.namer.corrections.matching import MatchedCorrections
 from castlist.namer.joint.evidence.episode import Evidence
-from castlist.namer.joint.evidence.faces import Likenesses
+from castlist.namer.joint.evidence.likenesses import Likenesses
+from castlist.namer.joint.evidence.scale import Faces, Scale
 from castlist.namer.joint.weighing import weigh
 from castlist.namer.papers.methods import name_as_published
 from castlist.namer.series.identities import Labelled
@@ -26,23 +27,31 @@ class FirstPass:
         self.evidence: Evidence | None = None
         """None by the papers' methods, and where there are no faces."""
         if run.inputs.method is Method.JOINT and matched.sightings:
-            self.evidence = Evidence.of(matched.sightings, text, scan.speech, self.settings)
+            self.evidence = Evidence.of(matched.sightings, text, scan.speech, self.settings.faces)
             self.answers = weigh(self.evidence, self.settings)
         else:
             self.answers = name_as_published(matched.sightings, text, scan, run.inputs.method)
 
     @cached_property
-    def tracks(self) -> Likenesses:
+    def faces(self) -> Faces:
         """By a metric that is not adapted to the episode, so that episodes can be compared."""
-        return Likenesses.of(self._matched.sightings, replace(self.settings.faces, adaptation=0))
+        assert self.evidence
+        prior = replace(self.settings.faces, adaptation=0)
+        own = Faces.of(self._matched.sightings, self.evidence.pairs.together, prior)
+        # However alike a person's views are within one episode, between two they are no more so than usual.
+        across = replace(own.scale.settings, gain=min(own.scale.settings.gain, prior.gain))
+        return replace(own, scale=replace(own.scale, settings=across))
+
+    @cached_property
+    def scale(self) -> Scale:
+        return self.faces.scale if self.evidence else Scale(self.settings.faces)
 
     @cached_property
     def sure(self) -> Mapping[str, list[int]]:
         """By label, the tracks that the text surely names and of which no editor has spoken."""
-        speakers = {answer.group for answer in self.answers if answer.lines}
         sure = defaultdict(list)
         for track, answer in enumerate(self.answers):
-            certain = answer.confidence >= self.settings.memory.learn or answer.group in speakers
+            certain = answer.confidence >= self.settings.memory.learn
             if answer.name and certain and track not in self._matched.decided:
                 sure[answer.name].append(track)
         return dict(sure)
@@ -64,13 +73,14 @@ class FirstPass:
                 cast.get(label, CastMember(name=label, listed=label == self._run.inputs.portrait_of)),
                 self.face([*self.sure.get(label, ()), *typed[label]]),
                 typed=bool(typed[label]) and label not in self.sure,
+                confirmed=bool(typed[label]),
             )
             for label in labels
         ]
 
     def face(self, tracks: Sequence[int]) -> Likenesses | None:
         """Pooled, if there is a memory to compare it with or to keep it in."""
-        return self.tracks.pooled(tracks) if tracks and self.evidence and self._run.series else None
+        return self.faces.tracks.pooled(tracks) if tracks and self.evidence and self._run.series else None
 
 
 def label_for(name: str | None, labels: Iterable[str]) -> str | None:

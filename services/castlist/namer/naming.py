@@ -1,14 +1,14 @@
 """One episode's names: first from its own text, then with the series' memory, then as editors corrected."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from castlist.namer.answers import Answer, settled
 from castlist.namer.corrections.matching import MatchedCorrections
 from castlist.namer.corrections.renaming import Renamings, relabelled
 from castlist.namer.corrections.spreading import AppliedCorrection, corrected
 from castlist.namer.first_pass import FirstPass, label_for
-from castlist.namer.series.identities import identify
+from castlist.namer.series.identities import disputes, identify
 from castlist.namer.series.learning import learned_role
 from castlist.namer.series.memory import Memory
 from castlist.namer.series.portraits import sitter_named
@@ -31,6 +31,7 @@ class Naming:
     ids: Mapping[str, str]
     """By those names."""
     share: Share
+    notes: Sequence[str]
 
 
 class Namer:
@@ -54,9 +55,14 @@ class Namer:
 
     def name(self, memory: Memory) -> Naming:
         first_pass, settings = self._first_pass, self._first_pass.settings
-        present = recognised(first_pass, memory)
-        ids = identify(first_pass.parts, self._run, memory, present, settings)
-        recalled = distinct(present, ids.values(), memory, settings)
+        scale, limits = first_pass.scale, settings.memory
+        # Where the text and the memory disagree, the text's first answer settles no id and teaches nothing.
+        disputed = disputes(first_pass.parts, memory, scale, limits)
+        parts = [replace(own, face=None) if own.member.name in disputed else own for own in first_pass.parts]
+        sure = {label: tracks for label, tracks in first_pass.sure.items() if label not in disputed}
+        present = recognised(first_pass, sure, memory)
+        ids = identify(parts, self._run, memory, present, scale, limits)
+        recalled = distinct(present, ids.values(), memory, scale, settings.sure_match)
         successors = self._successors(ids, memory)
         own_renamings = tuple(
             _following(c, successors) for c in self.corrections if c.action in (Action.RENAME, Action.MERGE)
@@ -66,9 +72,14 @@ class Namer:
 
         columns = ids | {_RECALLED + character: character for character in recalled}
         remaining = {column: renamings.remaining(character) for column, character in columns.items()}
-        answers = [answer.renamed(remaining) for answer in named_with_memory(first_pass, columns, memory)]
+        answers = [
+            (own.doubted(limits.disputed, disputed[own.name]) if own.name in disputed else own).renamed(
+                remaining
+            )
+            for own in named_with_memory(first_pass, columns, memory)
+        ]
         if first_pass.evidence:
-            answers = settled(answers, first_pass.evidence, settings.answer)
+            answers = settled(answers, first_pass.evidence.rivals, settings.answer)
         answers = corrected(answers, applied, first_pass.evidence, settings)
 
         members = {ids[part.member.name]: part.member for part in first_pass.parts}
@@ -79,8 +90,8 @@ class Namer:
         names = {character: member.name for character, member in cast.items()}
         shown = (answer.renamed(names).withheld_under(self._run.inputs.min_confidence) for answer in answers)
         learned = (
-            learned_role(character, members[character], first_pass.face(tracks), memory, settings)
-            for character, tracks in self._attested(ids, remaining, answers, applied).items()
+            learned_role(character, members[character], first_pass.face(tracks), memory, scale)
+            for character, tracks in _attested(sure, ids, remaining, answers, applied).items()
         )
         return Naming(
             answers=list(zip(self.matched.sightings, shown, strict=True)),
@@ -93,7 +104,21 @@ class Namer:
                 roles=tuple(learned),
                 renamings=own_renamings,
             ),
+            notes=list(self._notes(sorted(names[remaining[label]] for label in disputed))),
         )
+
+    def _notes(self, disputed: Sequence[str]) -> Iterator[str]:
+        evidence = self._first_pass.evidence
+        if (
+            evidence
+            and len(evidence.names) > 1
+            and evidence.faces.separation < self._first_pass.settings.distinct
+        ):
+            yield "The faces are too small, unclear or alike to be told apart well, so fewer are named."
+        if disputed:
+            yield f"The text and the series' memory disagree about {', '.join(disputed)}: check their faces."
+        if lost := self.matched.lost:
+            yield f"{lost} of the corrections found no face, or were made on a video of another length."
 
     def _successors(self, ids: Mapping[str, str], memory: Memory) -> dict[str, str]:
         """For each id that was corrected and is no more, the id of whoever has its label now."""
@@ -125,23 +150,23 @@ class Namer:
         spoken_of = (c for c in (*self.corrections, *memory.renamings) if character in (c.into, c.character))
         return CastMember(name=self._labels.get(character) or next(spoken_of).name or character)
 
-    def _attested(
-        self,
-        ids: Mapping[str, str],
-        remaining: Mapping[str, str],
-        answers: Sequence[Answer],
-        applied: Sequence[AppliedCorrection],
-    ) -> dict[str, list[int]]:
-        """By id, the tracks that the text or a person named, and that nothing has since overruled."""
-        sure = self._first_pass.sure
-        tracks = {
-            character: [track for track in sure.get(label, ()) if answers[track].name == remaining[label]]
-            for label, character in ids.items()
-        }
-        for edit in applied:
-            if edit.name:
-                tracks.setdefault(edit.name, []).extend(edit.tracks)
-        return tracks
+
+def _attested(
+    sure: Mapping[str, list[int]],
+    ids: Mapping[str, str],
+    remaining: Mapping[str, str],
+    answers: Sequence[Answer],
+    applied: Sequence[AppliedCorrection],
+) -> dict[str, list[int]]:
+    """By id, the tracks that the text or a person named, and that nothing has since overruled."""
+    tracks = {
+        character: [track for track in sure.get(label, ()) if answers[track].name == remaining[label]]
+        for label, character in ids.items()
+    }
+    for edit in applied:
+        if edit.name:
+            tracks.setdefault(edit.name, []).extend(edit.tracks)
+    return tracks
 
 
 def _following(correction: Correction, successors: Mapping[str, str]) -> Correction:

@@ -1,7 +1,7 @@
 """An episode's tracks, each with all that is known of it."""
 
 import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,8 +53,7 @@ def sightings_of(
     previous: list[int] = []
     for segment in segments:
         current = []
-        for track, description, speaking in segment:
-            piece = _piece(track, description, speaking, bisect.bisect(ends, track.times[0]))
+        for piece in (piece for stored in segment for piece in _pieces(*stored, ends)):
             earlier = max(previous, key=lambda index: _continuity(sightings[index], piece), default=None)
             if earlier is not None and _continuity(sightings[earlier], piece) >= _SEAM_OVERLAP:
                 previous.remove(earlier)
@@ -64,25 +63,30 @@ def sightings_of(
                 current.append(len(sightings))
                 sightings.append(piece)
         previous = current
-    return sightings
+    return sorted(sightings, key=lambda sighting: sighting.start)
 
 
-def _piece(track: Track, description: Description, speaking: Speaking, shot: int) -> Sighting:
-    return Sighting(
-        id=track.id,
-        shot=shot,
-        times=track.times,
-        boxes=track.boxes,
-        score=float(track.scores.max()),
-        backdrops=track.backdrops,
-        views=description.views,
-        faces=description.faces,
-        quality=description.quality,
-        clothing=description.clothing,
-        clothes=(description.clothes,) if description.clothes else (),
-        odds=speaking.odds,
-        states=speaking.states,
-    )
+def _pieces(
+    track: Track, description: Description, speaking: Speaking, ends: Sequence[float]
+) -> Iterator[Sighting]:
+    """One for each person whom the track follows."""
+    for name, looks in description.pieces(track) if description.is_face else ():
+        part, views = slice(looks.start, looks.stop), np.isin(description.views, looks)
+        yield Sighting(
+            id=name,
+            shot=bisect.bisect(ends, track.times[0]),
+            times=track.times[part],
+            boxes=track.boxes[part],
+            score=float(track.scores[part].max()),
+            backdrops=track.backdrops,
+            views=description.views[views] - looks.start,
+            faces=description.faces[views],
+            quality=description.quality[views],
+            clothing=description.clothing,
+            clothes=(description.clothes,) if description.clothes else (),
+            odds=speaking.odds[part],
+            states=speaking.states[part],
+        )
 
 
 def _continuity(earlier: Sighting, later: Sighting) -> float:

@@ -4,7 +4,9 @@ Each record holds one entry per track, in the same order. A *look* is a frame at
 sampled: one of ten or so a second, or every frame by Everingham et al.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 
@@ -100,6 +102,15 @@ class Description(Record):
     """(4096,) YCbCr histogram that sums to 1."""
     clothes: Histograms | None = None
     """By Everingham et al., the same for each view."""
+    is_face: bool = True
+    """False for the back of a head."""
+    changes: tuple[int, ...] = ()
+    """The looks at which the track passes to another person. Each piece has a view and a thumbnail."""
+
+    def pieces(self, track: Track) -> Iterator[tuple[str, range]]:
+        """The id and the looks of each person's part of the track."""
+        for number, (start, stop) in enumerate(pairwise((0, *self.changes, len(track.times)))):
+            yield f"{track.id}-{number}" if number else track.id, range(start, stop)
 
 
 class Descriptions(Stored):

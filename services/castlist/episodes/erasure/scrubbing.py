@@ -57,6 +57,9 @@ def _blank_faces(
             continue
         store.delete(keys.thumbnail(tracks[number].id) for number in erased)
         if described := store.find(keys.descriptions[index], Descriptions):
+            store.delete(
+                keys.thumbnail(name) for n in erased for name, _ in described.tracks[n].pieces(tracks[n])
+            )
             blanked = (_blank(own) if n in erased else own for n, own in enumerate(described.tracks))
             store.write(keys.descriptions[index], Descriptions(tracks=tuple(blanked)))
         shown = []

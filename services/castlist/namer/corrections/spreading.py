@@ -8,7 +8,8 @@ import numpy as np
 
 from castlist.namer.answers import Answer
 from castlist.namer.joint.evidence.episode import Evidence
-from castlist.namer.joint.evidence.faces import Likenesses
+from castlist.namer.joint.evidence.likenesses import Likenesses
+from castlist.namer.joint.evidence.scale import Faces
 from castlist.namer.settings import NamingSettings
 from castlist_core.records.corrections import Action, Correction
 
@@ -48,8 +49,8 @@ def corrected(
             new[track] = Answer(edit.name, 1.0, (), group, lines, correction=edit.correction.id)
     if not evidence or not applied:
         return new
-    rivals = evidence.pairs.rivals(len(answers))
-    followers = _followers(answers, applied, corrected_tracks, evidence.likenesses, settings)
+    rivals = evidence.rivals
+    followers = _followers(answers, applied, corrected_tracks, evidence.faces, settings)
     for *_, track, number in sorted(followers, reverse=True):
         model = new[applied[number].tracks[0]]
         beside = (new[other] for other in rivals[track] if new[other].correction)
@@ -70,18 +71,18 @@ def _followers(
     answers: Sequence[Answer],
     applied: Sequence[AppliedCorrection],
     corrected_tracks: set[int],
-    tracks: Likenesses,
+    episode: Faces,
     settings: NamingSettings,
 ) -> Iterator[tuple[bool, float, int, int]]:
     """Whether a edit gives a name, the evidence, a track that may follow it, and the edit's number.
 
     The greatest wins, since who someone is says more than who they are not.
     """
-    limits = settings.spread
+    limits, tracks, scale = settings.spread, episode.tracks, episode.scale
     faces = Likenesses.joined([tracks.pooled(edit.tracks) for edit in applied])
     for members in _groups(answers, corrected_tracks).values():
         own, whole = tracks[np.array(members)], tracks.pooled(members)
-        together, alone = whole.evidence(faces, settings.faces)[0], own.evidence(faces, settings.faces)
+        together, alone = scale.evidence(whole, faces)[0], scale.evidence(own, faces)
         support = sum(1 + len(answers[track].lines) for track in members if answers[track].name)
         for number in np.flatnonzero(np.maximum(together, alone.max(axis=0)) >= limits.odds).tolist():
             edit, face = applied[number], faces[number : number + 1]

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from castlist.namer.joint.evidence.faces import Likenesses
+from castlist.namer.joint.evidence.likenesses import Likenesses
+from castlist.namer.joint.evidence.scale import Scale
 from castlist.namer.series.memory import Memory
-from castlist.namer.settings import NamingSettings
+from castlist.namer.settings import MemorySettings
 from castlist_core.keys import slug
 from castlist_core.records.runs import Episode
 from castlist_core.records.text import CastMember
@@ -25,6 +26,24 @@ class Labelled:
 
     They never mean one of another name, however alike: that may be the mistake that they are putting right.
     """
+    confirmed: bool = False
+    """An editor has given it to some face."""
+
+
+def disputes(
+    parts: Sequence[Labelled], memory: Memory, scale: Scale, limits: MemorySettings
+) -> dict[str, str]:
+    """Both ways, each pair of labels of which the series knows one's face by the other."""
+    found: dict[str, str] = {}
+    open_to_doubt = [part for part in parts if not part.confirmed]
+    known_as = {own: part.member.name for part in open_to_doubt for own in memory.called(part.member.name)}
+    for part in open_to_doubt:
+        odds = memory.odds(part.face, scale)
+        best = max(odds, key=odds.__getitem__, default="")
+        is_own = best in memory.called(part.member.name)
+        if best in known_as and not is_own and odds[best][0] >= limits.recall:
+            found |= {part.member.name: known_as[best], known_as[best]: part.member.name}
+    return found
 
 
 def identify(
@@ -32,13 +51,14 @@ def identify(
     episode: Episode,
     memory: Memory,
     present: Sequence[str],
-    settings: NamingSettings,
+    scale: Scale,
+    limits: MemorySettings,
 ) -> dict[str, str]:
     """Each part's id, by its name. No two share one. `present` are remembered characters that are seen."""
     claims = [
         (strength, part.member.name, character)
         for part in parts
-        for strength, character in _claims(part, memory, present, settings)
+        for strength, character in _claims(part, memory, present, scale, limits)
     ]
     ids: dict[str, str] = {}
     for _, name, character in sorted(claims, reverse=True):
@@ -52,13 +72,11 @@ def identify(
 
 
 def _claims(
-    part: Labelled, memory: Memory, present: Sequence[str], settings: NamingSettings
+    part: Labelled, memory: Memory, present: Sequence[str], scale: Scale, limits: MemorySettings
 ) -> Iterator[tuple[tuple[int, float], str]]:
     """The characters that a part may be, each with the rank of its reason and then the face evidence."""
-    name, limits = part.member.name, settings.memory
-    odds: Mapping[str, float] = {
-        own: best for own, (best, _) in memory.odds(part.face, settings.faces).items()
-    }
+    name = part.member.name
+    odds: Mapping[str, float] = {own: best for own, (best, _) in memory.odds(part.face, scale).items()}
     namesakes = memory.called(name)
     for character in namesakes if part.member.listed else memory.called(name, listed=True):
         yield (3, odds.get(character, 0) + len(memory.roles[character]) / 1000), character

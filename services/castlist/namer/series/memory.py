@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from castlist.namer.joint.evidence.faces import Likenesses
-from castlist.namer.settings import FaceSettings
+from castlist.namer.joint.evidence.likenesses import Likenesses
+from castlist.namer.joint.evidence.scale import Scale
 from castlist_core.records.arrays import Floats, Integers
 from castlist_core.records.corrections import Correction
 from castlist_core.records.memory import Role, Share
@@ -51,11 +51,11 @@ class Memory:
         """Their faces, among `faces`."""
         return np.flatnonzero([character in characters for character, _ in self.owners])
 
-    def odds(self, face: Likenesses | None, settings: FaceSettings) -> dict[str, tuple[float, int]]:
+    def odds(self, face: Likenesses | None, scale: Scale) -> dict[str, tuple[float, int]]:
         """For each character that has been seen: the evidence for its best face, and that face's number."""
         if face is None or not self.owners:
             return {}
-        odds: Floats = face.evidence(self.faces, settings)[0]
+        odds: Floats = scale.evidence(face, self.faces)[0]
         return {self.owners[row][0]: (float(odds[row]), self.owners[row][1]) for row in odds.argsort()}
 
     def called(self, label: str, *, listed: bool = False) -> list[str]:

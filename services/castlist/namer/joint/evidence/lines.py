@@ -1,64 +1,62 @@
-"""What the text says about each track: who was speaking while it was seen, and who was in the scene."""
+"""Who was seen during each line, and what their lips did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from castlist.namer.settings import LineSettings
 from castlist.namer.sightings import Sighting
 from castlist_core.records.arrays import Floats, Integers
 from castlist_core.records.footage import SpeechActivity
-from castlist_core.records.text import Scene, Turn
+from castlist_core.records.text import Turn
 from castlist_core.settings import PICTURE
 
+_FULL_SECONDS = 1.5  # being seen for this much of a line counts in full
 _OPENING_SECONDS = 0.3
+_PRIOR_SECONDS = 10.0  # for which the lips are taken to have averaged nothing
 
 
 @dataclass(frozen=True)
 class Heard:
-    """One track, seen during one line."""
+    """One row for each line, each of its speakers, and each track that is seen during it."""
 
-    track: int
-    turn: int
-    speakers: list[int]
-    """Columns among the names."""
-    odds: float
-    """Log odds that the face is the speaker's. A moving mouth is for it, and a still one against."""
+    tracks: Integers
+    turns: Integers
+    names: Integers
+    """The speaker's column."""
+    seen: Floats
+    """From 0 to 1: for how long, and less for a line that several speak."""
+    lips: Floats
+    """The speaker-detector's log odds, while the line is heard."""
+    opening: Floats
+    """1 if the face is seen as the line begins, and else -1."""
 
+    @classmethod
+    def of(
+        cls,
+        sightings: Sequence[Sighting],
+        turns: Sequence[Turn],
+        names: Sequence[str],
+        speech: SpeechActivity | None,
+    ) -> Self:
+        starts, ends = np.array([(s.start, s.end) for s in sightings]).T
+        rows = []
+        for number, turn in enumerate(turns):
+            during = np.flatnonzero((starts < turn.end) & (ends > turn.start)).tolist()
+            for track in () if turn.off_screen else during:
+                seconds, lips = _during(sightings[track], turn, speech)
+                opening = 1 if starts[track] <= turn.start + _OPENING_SECONDS else -1
+                for name in turn.speakers:
+                    seen = min(seconds / _FULL_SECONDS, 1) / len(turn.speakers)
+                    rows.append((track, number, names.index(name), seen, lips, opening))
+        columns = np.array(rows).reshape(-1, 6).T
+        return cls(*columns[:3].astype(int), *columns[3:])
 
-def lines_heard(
-    sightings: Sequence[Sighting],
-    turns: Sequence[Turn],
-    names: Sequence[str],
-    speech: SpeechActivity | None,
-    settings: LineSettings,
-) -> Iterator[Heard]:
-    starts, ends = np.array([(s.start, s.end) for s in sightings]).T
-    for number, turn in enumerate(turns):
-        if turn.off_screen or not turn.speakers:
-            continue
-        speakers = [names.index(name) for name in turn.speakers]
-        seen = np.flatnonzero((starts < turn.end) & (ends > turn.start)).tolist()
-        seconds, lips = np.array([_during(sightings[track], turn, speech) for track in seen]).reshape(-1, 2).T
-        weights = (seconds / settings.full_seconds).clip(max=1)
-        clear = np.array([sightings[track].score >= settings.clear_face for track in seen], np.bool_)
-        for at, track in enumerate(seen):
-            beside = (
-                clear
-                & (starts[seen] <= ends[track])
-                & (ends[seen] >= starts[track])
-                & (np.array(seen) != track)
-            )
-            rival = np.max((weights * np.logaddexp(0, lips + 1))[beside], initial=0)
-            opening = settings.opening * (1 if starts[track] <= turn.start + _OPENING_SECONDS else -1)
-            odds = weights[at] * (
-                settings.on_screen + settings.lips * lips[at] + opening - settings.rival * rival
-            )
-            yield Heard(
-                track, number, speakers, np.log(settings.mistaken + (1 - settings.mistaken) * np.exp(odds))
-            )
+    @property
+    def talking(self) -> Floats:
+        """The lips against those of the whole episode, since grain makes every mouth move, and blur none."""
+        return self.lips - self.seen @ self.lips / (self.seen.sum() + _PRIOR_SECONDS)
 
 
 def _during(sighting: Sighting, turn: Turn, speech: SpeechActivity | None) -> tuple[float, float]:
@@ -67,48 +65,3 @@ def _during(sighting: Sighting, turn: Turn, speech: SpeechActivity | None) -> tu
     heard = speech.at(sighting.times[during]) if speech else np.ones(during.sum())
     lips = float(heard @ sighting.odds[during] / max(heard.sum(), 1e-6))
     return heard.sum() / PICTURE.segments.looks_per_second, lips
-
-
-@dataclass(frozen=True)
-class Attendance:
-    """Which tracks are seen around each line that is spoken on screen."""
-
-    lines: Sequence[tuple[Integers, Integers]]
-    """For each line, its speakers' columns and the tracks."""
-    names: int
-
-    @classmethod
-    def of(
-        cls, sightings: Sequence[Sighting], turns: Sequence[Turn], names: Sequence[str], reach: float
-    ) -> Self:
-        starts, ends = np.array([(s.start, s.end) for s in sightings]).T
-        lines = [
-            (
-                np.array([names.index(name) for name in turn.speakers]),
-                np.flatnonzero((starts < turn.end + reach) & (ends > turn.start - reach)),
-            )
-            for turn in turns
-            if turn.speakers and not turn.off_screen
-        ]
-        return cls(lines, len(names))
-
-    def shares(self, groups: Integers) -> Floats:
-        """(groups, names) the share of a name's lines around which a group is seen."""
-        attended, spoken = np.zeros((groups.max() + 1, self.names)), np.zeros(self.names)
-        for speakers, tracks in self.lines:
-            attended[groups[tracks][:, None], speakers] += 1
-            spoken[speakers] += 1
-        shares: Floats = attended / spoken.clip(min=1)
-        return shares
-
-
-def scene_presence(sightings: Sequence[Sighting], scenes: Sequence[Scene], names: Sequence[str]) -> Floats:
-    """(tracks, names) 1 where the script puts the name in the track's scene, -1 where not, 0 in no scene."""
-    presence = np.zeros((len(sightings), len(names)))
-    starts, ends = np.array([(s.start, s.end) for s in sightings]).T
-    longest = np.zeros(len(sightings))
-    for scene in scenes:
-        shared = np.minimum(ends, scene.end) - np.maximum(starts, scene.start)
-        presence[shared > longest] = [1 if name in scene.characters else -1 for name in names]
-        longest = np.maximum(longest, shared)
-    return presence

@@ -11,16 +11,14 @@ from castlist_core.records.arrays import Floats
 _MAX_VIEWS = 1000  # enough to find the main directions, and it bounds the cost
 
 
-def track_descriptors(sightings: Sequence[Sighting], settings: FaceSettings) -> Floats:
-    """(tracks, dimensions) of unit length, with the directions that say little of identity shrunk."""
+def adapted_views(sightings: Sequence[Sighting], settings: FaceSettings) -> list[Floats]:
+    """For each track (views, dimensions), with the directions that say little of identity shrunk."""
     views = [sighting.faces.astype(np.float32) for sighting in sightings]
-    means = np.array(
-        [np.average(own, 0, s.quality**2 + 1e-6) for own, s in zip(views, sightings, strict=True)]
-    )
+    faces = np.concatenate(views)
     changes = np.concatenate([own - own.mean(axis=0) for own in views])
     changes = changes[:: len(changes) // _MAX_VIEWS + 1]
     if settings.centred:
-        means -= means.mean(axis=0)
+        faces -= np.mean([own.mean(axis=0) for own in views], axis=0)
     if settings.adaptation and changes.any():
         # The eigenvectors of the covariance, by way of the smaller Gram matrix.
         variances, mixtures = np.linalg.eigh(changes @ changes.T)
@@ -28,5 +26,5 @@ def track_descriptors(sightings: Sequence[Sighting], settings: FaceSettings) -> 
         directions = (mixtures[:, kept] / np.sqrt(variances[kept])).T @ changes
         relative = variances[kept] / (variances.sum() / min(changes.shape))
         shrink = 1 - 1 / np.sqrt(1 + settings.adaptation * relative)
-        means -= (means @ directions.T * shrink) @ directions
-    return (means / (np.linalg.norm(means, axis=1, keepdims=True) + 1e-9)).astype(np.float32)
+        faces -= (faces @ directions.T * shrink) @ directions
+    return np.split(faces, np.cumsum([len(own) for own in views])[:-1])

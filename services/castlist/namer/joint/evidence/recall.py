@@ -1,27 +1,21 @@
-"""The remembered faces that may be in an episode, as evidence for their names."""
+"""The remembered faces that may be in an episode."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from castlist.namer.joint.evidence.faces import Likenesses
-from castlist.namer.settings import FaceSettings
+from castlist.namer.joint.evidence.likenesses import Likenesses
+from castlist.namer.joint.evidence.scale import Faces
 from castlist_core.records.arrays import Floats, Integers
 
 
 @dataclass(frozen=True)
 class Recall:
-    tracks: Likenesses
-    """The episode's, by the metric that all episodes share."""
+    episode: Faces
+    """By the metric that all episodes share."""
     faces: Likenesses
     names: Sequence[str]
     """One for each of `faces`."""
 
-    def odds(self, groups: Integers, names: Sequence[str], settings: FaceSettings) -> Floats:
-        """(groups, names) by the best of each name's faces; 0 for a name that has none."""
-        by_face = self.tracks.summed(groups).evidence(self.faces, settings)
-        odds = np.zeros((len(by_face), len(names)))
-        for name in set(self.names):
-            odds[:, names.index(name)] = by_face[:, [own == name for own in self.names]].max(axis=1)
-        return odds
+    def odds(self, groups: Integers) -> Floats:
+        """(groups, faces) of one person."""
+        return self.episode.scale.evidence(self.episode.tracks.summed(groups), self.faces)
