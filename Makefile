@@ -87,7 +87,7 @@ bench-formats: test-models ## Print accuracy and cuts for each delivery format (
 	$(BIN)/python -m benchmarks.formats
 
 schema: .venv/.installed ## Write the JSON Schema of the public events
-	$(BIN)/python -m castlist.app.cluster.schema > docs/events.schema.json
+	$(BIN)/python -m tests.schema > docs/events.schema.json
 
 constraints: | $(BIN)/pip ## Bring the pins in line with pyproject.toml; UPGRADE=1 takes the newest
 	$(INSTALL) uv

@@ -4,7 +4,6 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from castlist.app.cluster.schema import public_schema
 from castlist.episodes.publication import publish_names
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.runs import Episode, Input, Inputs, Run
@@ -12,6 +11,7 @@ from castlist_core.records.text import Alignment, Turn
 from castlist_core.results.names import appearances
 from castlist_core.results.result import Character, NamedTrack, Result, Video, character_id
 from castlist_core.settings import Pack
+from tests.schema import public_schema
 
 EPISODE = Episode(series="Harbour/Lights", episode="1")
 KEYS = EpisodeKeys.of(EPISODE)
