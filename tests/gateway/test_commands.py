@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -149,6 +149,36 @@ def test_a_bad_token_is_named_and_never_quoted(castlist, serving, monkeypatch, t
         status, output = castlist("status one")
     assert (status, output[:25]) == (2, "castlist: CASTLIST_TOKEN:")
     assert not any(word in output for word in token.split())
+
+
+@pytest.fixture
+def own_gateways(castlist, monkeypatch, port):
+    """Describes Kafka and S3 and gives no token. Lists each time that a command goes to them directly."""
+    opened = []
+
+    def own_gateway():
+        opened.append(port)
+        return nullcontext((f"http://127.0.0.1:{port}", TOKEN))
+
+    monkeypatch.setattr("castlist.app.cluster.api_server.own_gateway", own_gateway)
+    monkeypatch.setenv("CASTLIST_S3_ENDPOINT", f"http://127.0.0.1:{port}")
+    monkeypatch.setenv("CASTLIST_KAFKA_SERVERS", f"127.0.0.1:{port}")
+    monkeypatch.delenv("CASTLIST_TOKEN")
+    return opened
+
+
+@pytest.mark.parametrize("command", ["status one", "erase --series Ward --yes", "submit pilot.mp4"])
+def test_a_typed_gateway_with_no_token_is_refused_though_servers_are_described(
+    castlist, own_gateways, port, command
+):
+    status, output = castlist(f"{command} --gateway http://127.0.0.1:{port}")
+    assert (status, output[:25], own_gateways) == (2, "castlist: CASTLIST_TOKEN:", [])
+
+
+def test_variables_with_no_token_lead_to_the_servers_directly(castlist, own_gateways, serving):
+    with serving():
+        _, output = castlist("status one")
+    assert ("was never started" in output, len(own_gateways)) == (True, 1)
 
 
 def test_a_file_that_changes_after_it_was_hashed_is_not_stored(

@@ -27,8 +27,9 @@ def open_backend(
     models: Path | None = None,
     pack: Pack | None = None,
 ) -> Iterator[Backend]:
-    """A library; else a gateway; else, for lack of its address or token, the Kafka and S3 that are described.
+    """A library; else a gateway; else, for lack of its variables, the Kafka and S3 that are described.
 
+    `gateway` is an address that was typed, for which Kafka and S3 never stand in.
     A library must exist, unless the command `creates` one. The token is no argument, since other users of a
     machine can read a command line.
     """
@@ -46,13 +47,14 @@ def open_backend(
 
     with ExitStack() as stack:
         token = os.environ.get("CASTLIST_TOKEN", "")
-        is_direct = not (gateway and token) and all(map(os.environ.get, _SERVERS))
+        address = os.environ.get("CASTLIST_GATEWAY") if gateway is None else gateway
+        is_direct = gateway is None and not (address and token) and all(map(os.environ.get, _SERVERS))
         if is_direct:
             from castlist.app.cluster.api_server import own_gateway
 
-            gateway, token = stack.enter_context(own_gateway())
+            address, token = stack.enter_context(own_gateway())
         outage_seconds = _WAITING_OUTAGE_SECONDS if waiting else _OUTAGE_SECONDS
-        client = GatewayClient(gateway or _DEFAULT_GATEWAY, token, outage_seconds)
+        client = GatewayClient(address or _DEFAULT_GATEWAY, token, outage_seconds)
         if is_direct:
             client.name = client.url = f"the deployment on {os.environ['CASTLIST_KAFKA_SERVERS']}"
         yield stack.enter_context(closing(RemoteBackend(client, priority)))

@@ -80,7 +80,5 @@ Library = Annotated[
 StatedLibrary = Annotated[Path | None, typer.Option(help="Ask this library, and not the services.")]
 Gateway = Annotated[
     str | None,
-    typer.Option(
-        envvar="CASTLIST_GATEWAY", help="Default: http://127.0.0.1:8000. The token comes from CASTLIST_TOKEN."
-    ),
+    typer.Option(help="Default: CASTLIST_GATEWAY, or http://127.0.0.1:8000. The token is CASTLIST_TOKEN."),
 ]
