@@ -80,6 +80,8 @@ def test_every_measure_of_a_case_worked_out_on_paper(evaluated):
         "pieces_per_track": 1.25,
         "stray_named_time": 0.2,  # 0.66 s of 0.86 + 0.46 + 3 * 0.66
         "precision_at_recall": {40: 0.5, 60: 0.5, 80: 0.6667, 90: 0.75, 100: 0.75},
+        "sure": 0.25,  # of the four that were found, at 0.9, 0.8, 0.7 and 0.6
+        "sure_errors": 0,  # that one is Ann, and right
     }
 
 
