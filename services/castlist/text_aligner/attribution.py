@@ -42,9 +42,8 @@ def attribute(
     offsets = [0, *(_cut_before(utterance.text, words, at) for at in changes), len(utterance.text)]
     texts = [utterance.text[start:end].strip() for start, end in pairwise(offsets)]
     times = share_time(utterance.start, utterance.end, texts)
-    for (first, stop), text, (start, end) in zip(
-        pairwise([0, *changes, len(words)]), texts, times, strict=True
-    ):
+    runs = pairwise([0, *changes, len(words)])
+    for (first, stop), text, (start, end) in zip(runs, texts, times, strict=True):
         share = replace(utterance, start=start, end=end, text=text, marked=utterance.marked or first > 0)
         yield Attribution(share, stop - first, *_elect(votes[first:stop], settings))
 
@@ -90,11 +89,8 @@ def fill_enclosed(attributions: Sequence[Attribution], settings: AlignmentSettin
 def fill_sentences(attributions: Sequence[Attribution], settings: AlignmentSettings) -> list[Attribution]:
     """Give an unmatched cue the speech of the neighbour with which it shares a sentence."""
     shares = list(attributions)
-    joined = [
-        at
-        for at in range(1, len(shares))
-        if _runs_on(shares[at - 1].utterance, shares[at].utterance, settings)
-    ]
+    pairs = enumerate(pairwise(share.utterance for share in shares), start=1)
+    joined = [at for at, (first, second) in pairs if _runs_on(first, second, settings)]
     for at, neighbour in [*((at, at - 1) for at in joined), *((at - 1, at) for at in reversed(joined))]:
         if shares[at].speech is None:
             shares[at] = replace(shares[at], speech=shares[neighbour].speech)

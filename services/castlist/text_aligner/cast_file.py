@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from castlist.text_aligner.tables import Table, heading_key, read_tables
+from castlist.text_aligner.tables import Table, columns_headed, read_tables
 from castlist.text_aligner.text_file import TextFile
 from castlist.text_aligner.words import fold
 from castlist_core.errors import RefusedInput
@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
 
 def read_cast_file(file: TextFile) -> tuple[CastMember, ...]:
     """The members in the file's order. Raises `RefusedInput` if the file contradicts itself."""
-    tables = read_tables(file, _is_header, is_free_text=lambda heading: bool(_columns([heading], _ALIASES)))
+    tables = read_tables(file, _is_header, _ALIASES)
     if not tables:
         raise RefusedInput(
             file.name, "expected a CSV or XLSX table with a column headed `Name` or `Character`"
@@ -59,8 +59,8 @@ def _entries(file: str, table: Table) -> Iterator[_Entry]:
     display_at, name_at, actor_at = (
         _only_column(file, table, kind) for kind in (_DISPLAY_NAME, _NAME, _ACTOR)
     )
-    aliases_at = _columns(table.headings, _ALIASES)
-    known = {*display_at, *name_at, *actor_at, *aliases_at, *_columns(table.headings, _REMARKS)}
+    aliases_at = columns_headed(table.headings, _ALIASES)
+    known = {*display_at, *name_at, *actor_at, *aliases_at, *columns_headed(table.headings, _REMARKS)}
     ids_at: dict[str, int] = {}
     for at, heading in enumerate(map(_one_line, table.headings)):
         if heading and at not in known and ids_at.setdefault(heading, at) != at:
@@ -109,7 +109,7 @@ def _each_alias(cell: str) -> list[str]:
 
 def _only_column(file: str, table: Table, kind: re.Pattern[str]) -> list[int]:
     """The column of this kind, as a list that is empty if there is none."""
-    found = _columns(table.headings, kind)
+    found = columns_headed(table.headings, kind)
     if len(found) > 1:
         rivals = " and ".join(repr(table.headings[at]) for at in found)
         raise RefusedInput(
@@ -119,11 +119,7 @@ def _only_column(file: str, table: Table, kind: re.Pattern[str]) -> list[int]:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return bool(_columns(cells, _NAME) or _columns(cells, _DISPLAY_NAME))
-
-
-def _columns(headings: Sequence[str], kind: re.Pattern[str]) -> list[int]:
-    return [at for at, heading in enumerate(headings) if kind.fullmatch(heading_key(heading))]
+    return bool(columns_headed(cells, _NAME, _DISPLAY_NAME))
 
 
 def _one_line(cell: str) -> str:

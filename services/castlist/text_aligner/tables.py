@@ -4,9 +4,10 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 from xml.parsers import expat
 
@@ -48,17 +49,17 @@ class Table:
         return f"row {row.number} of sheet {self.sheet!r}" if self.sheet else f"row {row.number}"
 
 
-def read_tables(file: TextFile, is_header: IsHeader, is_free_text: Callable[[str], bool]) -> list[Table]:
+def read_tables(file: TextFile, is_header: IsHeader, *free_text: re.Pattern[str]) -> list[Table]:
     """One table for each visible sheet that has a row of headings; none for any other kind of file.
 
-    A last column whose heading `is_free_text` may hold separators that nobody put in quotes.
+    A last column whose heading is one of `free_text` may hold separators that nobody put in quotes.
     """
     if is_workbook(file):
         tables = (_under_headings(sheet, rows, is_header) for sheet, rows in _sheets(file))
         return [table for table in tables if table]
     if file.content.startswith((_ZIP, _PDF)):
         return []
-    return _separated_tables(file, is_header, is_free_text)
+    return _separated_tables(file, is_header, *free_text)
 
 
 def is_workbook(file: TextFile) -> bool:
@@ -71,6 +72,12 @@ def is_workbook(file: TextFile) -> bool:
 def heading_key(heading: str) -> str:
     """What the spellings of one heading share: `Dialogue (English):` is `dialogue`."""
     return fold(split_asides(heading)[0])
+
+
+def columns_headed(headings: Sequence[str], *patterns: str | re.Pattern[str]) -> list[int]:
+    """Those whose heading's key is one of the patterns."""
+    keys = map(heading_key, headings)
+    return [at for at, key in enumerate(keys) if any(re.fullmatch(pattern, key) for pattern in patterns)]
 
 
 def _under_headings(sheet: str, rows: Iterable[Row], is_header: IsHeader) -> Table | None:
@@ -87,17 +94,15 @@ def _under_headings(sheet: str, rows: Iterable[Row], is_header: IsHeader) -> Tab
     return Table(sheet, headings, tuple(row for row in body if any(row.cells) and row.cells != headings))
 
 
-def _separated_tables(
-    file: TextFile, is_header: IsHeader, is_free_text: Callable[[str], bool]
-) -> list[Table]:
+def _separated_tables(file: TextFile, is_header: IsHeader, *free_text: re.Pattern[str]) -> list[Table]:
     text = file.text()
     opening = [line for line in text.split("\n") if line.strip(f'{_SEPARATORS}" ')][:TITLE_ROWS]
-    headers = [
-        (sum(map(bool, cells)), separator)
-        for separator in _SEPARATORS
-        for cells in _loose_rows(opening, separator)
-        if is_header(cells)
-    ]
+    headers = []
+    for separator, line in product(_SEPARATORS, opening):
+        # It may be no table at all, so it is cut without the rules of quoting, which prose breaks.
+        cells = tuple(cell.strip().strip('"') for cell in line.split(separator))
+        if is_header(cells):
+            headers.append((sum(map(bool, cells)), separator))
     if not headers:
         return []
     _, separator = max(headers, key=lambda header: header[0])
@@ -112,7 +117,7 @@ def _separated_tables(
         if width > 1 and len(whole[row.number]) == 1:
             _check_separator(file.name, row, separator)
         if any(_trimmed(whole[row.number][width:])):
-            if not is_free_text(table.headings[-1]):
+            if not columns_headed(table.headings[-1:], *free_text):
                 raise RefusedInput(
                     file.name,
                     f"row {row.number} has more cells than there are headings; "
@@ -131,11 +136,6 @@ def _check_separator(name: str, row: Row, separator: str) -> None:
             raise RefusedInput(
                 name, f"row {row.number} is parted by {other!r}, and the headings by {separator!r}"
             )
-
-
-def _loose_rows(lines: Sequence[str], separator: str) -> Iterator[tuple[str, ...]]:
-    """Lines of what may be no table at all, cut without the rules of quoting, which prose breaks."""
-    return (tuple(cell.strip().strip('"') for cell in line.split(separator)) for line in lines)
 
 
 def _records(name: str, text: str, separator: str) -> list[Row]:
@@ -218,8 +218,7 @@ def _shown(cell: Any) -> str:
     """A cell as the spreadsheet shows it: an id that is stored as 42 may be formatted as `00042`."""
     value = cell.value
     if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
-        return str(int(value)).zfill(
-            len(cell.number_format) if _ZERO_PADDED.fullmatch(cell.number_format) else 0
-        )
+        digits = len(cell.number_format) if _ZERO_PADDED.fullmatch(cell.number_format) else 0
+        return str(int(value)).zfill(digits)
     # Excel escapes the carriage return of a line break, and openpyxl leaves it so.
     return "" if value is None else str(value).replace("_x000D_", "")

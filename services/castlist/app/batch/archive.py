@@ -29,6 +29,7 @@ _HIDDEN = re.compile(r"\.|~\$|@eaDir$|__MACOSX$|#recycle$|\$RECYCLE\.BIN$|lost\+
 _NO_EPISODES = re.compile(r"samples?|trailers?|extras|featurettes", re.IGNORECASE)
 # A capital marks a title's own word, as in `The.Sample`.
 _NO_EPISODE = re.compile(r"(?i:sample|trailer)|sample[-.].*|.*(?:[-._](?:sample|trailer)|\w-(?i:sample))")
+_MAY_ALSO_BE = {FileKind.CAST: (".csv", ".tsv", ".xlsx"), FileKind.SUBTITLES: (".txt",)}
 _XML_OPENING_BYTES = 8192
 
 
@@ -96,10 +97,7 @@ def _described(path: Path, root: Path) -> Found | None:
         language, home = language or language_of(home.name), home.parent
     words += reversed(path.parent.relative_to(root).parts)
     stated = next(filter(None, map(role_of_word, words)), None)
-    is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
-    if (stated is FileKind.CAST and is_table) or (
-        stated is FileKind.SUBTITLES and path.suffix.lower() == ".txt"
-    ):
+    if stated and path.suffix.lower() in _MAY_ALSO_BE.get(stated, ()):
         role = stated
     folders = (root.resolve().name, *home.relative_to(root).parts)
     return Found(path, role, readings, home, *number_of(readings[-1].stem, folders), language)

@@ -57,9 +57,8 @@ class EpisodeState(Record):
     def of_error(cls, error: CastlistError) -> Self:
         if isinstance(error, Erased):
             return cls(status=Status.ERASED)
-        return cls(
-            status=Status.REFUSED if isinstance(error, RefusedInput) else Status.FAILED, cause=str(error)
-        )
+        status = Status.REFUSED if isinstance(error, RefusedInput) else Status.FAILED
+        return cls(status=status, cause=str(error))
 
     @classmethod
     def of_result(cls, result: Result) -> Self:

@@ -89,9 +89,8 @@ class Check:
             frame_rate = frame_rate_of(picture_stream(container, str(video)))
             self._frame_rate = self._frame_rate or frame_rate
             if not self._request.subtitles and container.streams.subtitles:
-                _, self._captions = listen(
-                    container, str(video), speech_model(self._models), self._request.language
-                )
+                models = speech_model(self._models)
+                _, self._captions = listen(container, str(video), models, self._request.language)
 
     def _align(self, text: EpisodeText) -> AlignedText:
         return text.from_files(self._frame_rate) or text.from_video(

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
+from os.path import exists  # unlike Path's, it does not raise for a name that is too long
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -14,7 +16,7 @@ from castlist.app.batch.file_names import EPISODE_WORDS, ROLE_WORDS, SEASON_WORD
 from castlist.app.batch.items import Item, Plan
 from castlist.app.files import name_of, read_text
 from castlist.app.request import InBucket, Request, video_at
-from castlist.text_aligner.tables import Row, Table, heading_key, read_tables
+from castlist.text_aligner.tables import Row, Table, columns_headed, heading_key, read_tables
 from castlist_core.errors import RefusedInput
 from castlist_core.languages import language_code
 
@@ -41,7 +43,7 @@ class Places:
 
     def __init__(self, home: Path) -> None:
         self._home = home
-        self._listings: dict[Path, dict[str, list[Path]]] = {}
+        self._listing = cache(_listing)
 
     def of(self, cell: str) -> Path | InBucket:
         """As it is written if that exists. Else as Windows or macOS would read it, if only one file fits."""
@@ -50,38 +52,32 @@ class Places:
             return place
         if written.startswith("~/"):
             place = place.expanduser()
-        if _exists(self._home / place):
+        if exists(self._home / place):  # noqa: PTH110
             return self._home / place
         found = self._home
         for name in Path(str(place).replace("\\", "/")).parts:
-            alike = [] if _exists(found / name) else self._listing(found).get(_loose(name), [])
+            alike = [] if exists(found / name) else self._listing(found).get(_loose(name), [])  # noqa: PTH110
             found = alike[0] if len(alike) == 1 else found / name
         return found
 
-    def _listing(self, folder: Path) -> dict[str, list[Path]]:
-        if folder not in self._listings:
-            self._listings[folder] = defaultdict(list)
-            with suppress(OSError, ValueError):
-                for path in folder.iterdir():
-                    self._listings[folder][_loose(name_of(path))].append(path)
-        return self._listings[folder]
+
+def _listing(folder: Path) -> dict[str, list[Path]]:
+    alike = defaultdict(list)
+    with suppress(OSError, ValueError):
+        for path in folder.iterdir():
+            alike[_loose(name_of(path))].append(path)
+    return alike
 
 
 def _loose(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().translate(_STRAIGHT)
 
 
-def _exists(path: Path) -> bool:
-    with suppress(OSError):  # the name is too long, as the episode's cause will say
-        return path.exists()
-    return False
-
-
 def list_manifest(path: Path, defaults: Request) -> Plan:
     """A fault in a row costs that episode. Only one in the file as a whole raises RefusedInput."""
     file = read_text(path)
     file.check_size()
-    tables = read_tables(file, _is_header, is_free_text=lambda _: False)
+    tables = read_tables(file, _is_header)
     if not tables:
         raise RefusedInput(file.name, "expected a CSV or XLSX table with a column headed `video`")
     plan, places = Plan(), Places(path.parent)
@@ -100,8 +96,8 @@ def list_manifest(path: Path, defaults: Request) -> Plan:
 
 def _columns_of(file: str, table: Table) -> tuple[dict[str, int], dict[str, int]]:
     """Where each field of a Request is, and each key of its meta."""
-    found = {field: _headed(table.headings, pattern) for field, pattern in _HEADINGS.items()}
-    found[FileKind.VIDEO] = found[FileKind.VIDEO] or _headed(table.headings, _ANY_FILE)
+    found = {field: columns_headed(table.headings, pattern) for field, pattern in _HEADINGS.items()}
+    found[FileKind.VIDEO] = found[FileKind.VIDEO] or columns_headed(table.headings, _ANY_FILE)
     for field, places in found.items():
         if len(places) > 1:
             rivals = " and ".join(repr(table.headings[at]) for at in places)
@@ -185,8 +181,4 @@ def _count(cell: str, unit: str) -> int | None:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return bool(_headed(cells, f"{_HEADINGS[FileKind.VIDEO]}|{_ANY_FILE}"))
-
-
-def _headed(headings: Sequence[str], pattern: str) -> list[int]:
-    return [at for at, heading in enumerate(headings) if re.fullmatch(pattern, heading_key(heading))]
+    return bool(columns_headed(cells, _HEADINGS[FileKind.VIDEO], _ANY_FILE))

@@ -43,12 +43,8 @@ def bitmaps(track: CaptionTrack) -> Iterator[Bitmap]:
         else:
             end = start + (caption.seconds or math.inf)
         picture = _picture(shown, palettes, has_colours)
-        if (
-            showing
-            and picture is not None
-            and start <= showing.end
-            and np.array_equal(picture, showing.picture)
-        ):
+        is_same = showing and picture is not None and np.array_equal(picture, showing.picture)
+        if showing and is_same and start <= showing.end:
             showing = replace(showing, end=end)
             continue
         if showing:

@@ -55,26 +55,15 @@ def choose_track(tracks: Sequence[CaptionTrack], language: str | None, video_nam
         languages = ", ".join(dict.fromkeys(str(track.language) for track in tracks))
         raise RefusedInput(video_name, f"it has no subtitles in '{language}', only: {languages}")
 
-    def is_partial(track: CaptionTrack) -> bool:
+    def lack(track: CaptionTrack) -> tuple[bool, bool]:
+        """Whether it is empty, and whether it is partial."""
         # Formats differ in their packets per cue, so only like is compared with like.
         fullest = max(len(other.captions) for other in offered if other.codec == track.codec)
         is_sparse = not track.too_large and len(track.captions) < _FULL_SHARE * fullest
-        return track.forced or is_sparse or bool(_PARTIAL_TITLE.search(track.title or ""))
+        is_partial = track.forced or is_sparse or bool(_PARTIAL_TITLE.search(track.title or ""))
+        return not (track.captions or track.too_large), is_partial
 
     # The language is settled first, so that a handier track in another one is never taken instead.
-    first = min(offered, key=lambda track: (_is_empty(track), is_partial(track), not track.default))
+    first = min(offered, key=lambda track: (lack(track), not track.default))
     alike = [track for track in offered if track is first or same_language(track.language, first.language)]
-    return min(
-        alike,
-        key=lambda track: (
-            _is_empty(track),
-            is_partial(track),
-            track.too_large,
-            not track.default,
-            track.bitmap,
-        ),
-    )
-
-
-def _is_empty(track: CaptionTrack) -> bool:
-    return not (track.captions or track.too_large)
+    return min(alike, key=lambda track: (lack(track), track.too_large, not track.default, track.bitmap))

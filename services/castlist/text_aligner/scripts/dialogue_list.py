@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from castlist.text_aligner.scripts.headings import stated_heading
 from castlist.text_aligner.scripts.script import Script, ScriptBuilder
-from castlist.text_aligner.tables import Table, heading_key, is_workbook, read_tables
+from castlist.text_aligner.tables import Table, columns_headed, is_workbook, read_tables
 from castlist.text_aligner.text_file import TextFile
 from castlist.text_aligner.words import fold, has_words
 from castlist_core.errors import RefusedInput
@@ -39,7 +39,7 @@ _EXPECTED = "expected columns headed `Character` and `Dialogue`"
 
 def read_dialogue_list(file: TextFile) -> Script | None:
     """`None` if the file is no such table. Raises `RefusedInput` if it is one whose columns are in doubt."""
-    tables = read_tables(file, _is_header, is_free_text=lambda heading: _is_any(heading, _LINE))
+    tables = read_tables(file, _is_header, *_LINE)
     if not tables:
         if is_workbook(file):
             raise RefusedInput(file.name, f"no sheet holds a dialogue list; {_EXPECTED}")
@@ -47,7 +47,7 @@ def read_dialogue_list(file: TextFile) -> Script | None:
 
     builder = ScriptBuilder()
     # Beside a list may lie a sheet of something else that has times, such as captions or music.
-    complete = [table for table in tables if _has(table.headings, _SPEAKER) and _has(table.headings, _LINE)]
+    complete = [t for t in tables if all(columns_headed(t.headings, *kind) for kind in (_SPEAKER, _LINE))]
     for table in complete or tables:
         if table.rows:
             _read_rows(file.name, table, builder)
@@ -60,7 +60,7 @@ def read_dialogue_list(file: TextFile) -> Script | None:
 def _read_rows(name: str, table: Table, script: ScriptBuilder) -> None:
     speaker_at = _only_column(name, table, _SPEAKER, "speaker")
     line_at = _only_column(name, table, _LINE, "dialogue")
-    scene_at = [at for at, heading in enumerate(table.headings) if _is_any(heading, _SCENE)]
+    scene_at = columns_headed(table.headings, *_SCENE)
     speaker, scene = "", dict.fromkeys(scene_at, "")
     for _, cells in table.rows:
         # A merged cell has its value in its first row only.
@@ -83,12 +83,8 @@ def _read_rows(name: str, table: Table, script: ScriptBuilder) -> None:
 def _only_column(name: str, table: Table, patterns: Sequence[re.Pattern[str]], holds: str) -> int:
     """The column that is headed most plainly. It must hold letters, as `Line` may be a number."""
     for pattern in patterns:
-        found = [
-            at
-            for at, heading in enumerate(table.headings)
-            if pattern.fullmatch(heading_key(heading))
-            and any(letter.isalpha() for row in table.rows for letter in row.cells[at])
-        ]
+        headed = columns_headed(table.headings, pattern)
+        found = [at for at in headed if any(sign.isalpha() for row in table.rows for sign in row.cells[at])]
         if len({tuple(row.cells[at] for row in table.rows) for at in found}) > 1:
             rivals = " and ".join(repr(table.headings[at]) for at in found)
             raise RefusedInput(name, f"the columns {rivals} could each hold the {holds}; rename all but one")
@@ -100,13 +96,4 @@ def _only_column(name: str, table: Table, patterns: Sequence[re.Pattern[str]], h
 
 def _is_header(cells: Sequence[str]) -> bool:
     """Any two of a speaker, a line and a time, so that a missing column can be reported."""
-    return sum(_has(cells, patterns) for patterns in (_SPEAKER, _LINE, [_TIME])) >= 2
-
-
-def _has(headings: Sequence[str], patterns: Sequence[re.Pattern[str]]) -> bool:
-    return any(_is_any(heading, patterns) for heading in headings)
-
-
-def _is_any(heading: str, patterns: Sequence[re.Pattern[str]]) -> bool:
-    key = heading_key(heading)
-    return any(pattern.fullmatch(key) for pattern in patterns)
+    return sum(bool(columns_headed(cells, *patterns)) for patterns in (_SPEAKER, _LINE, [_TIME])) >= 2

@@ -70,14 +70,9 @@ def is_final_draft(text: str) -> bool:
 
 def read_final_draft(file: TextFile) -> Script:
     # Notes, summaries and the title page hold paragraphs too, so only these two paths are followed.
-    paragraphs = (
-        paragraph
-        for outer in parse_xml(file).iterfind("Content/Paragraph")
-        for paragraph in (outer, *outer.iterfind("DualDialogue/Paragraph"))
-    )
-    return script_of(
-        styled_element(
-            paragraph.get("Type", ""), "".join(run.text or "" for run in paragraph.iterfind("Text"))
-        )
-        for paragraph in paragraphs
-    )
+    elements = []
+    for outer in parse_xml(file).iterfind("Content/Paragraph"):
+        for paragraph in (outer, *outer.iterfind("DualDialogue/Paragraph")):
+            text = "".join(run.text or "" for run in paragraph.iterfind("Text"))
+            elements.append(styled_element(paragraph.get("Type", ""), text))
+    return script_of(elements)

@@ -1,12 +1,12 @@
 """Find the rows of text on a PDF's pages, and where each stands."""
 
 import threading
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double
 from dataclasses import dataclass, field
 from math import degrees
+from statistics import mode
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -85,7 +85,7 @@ def _read_pages(name: str, document: pdfium.PdfDocument) -> Iterator[Page]:
 def _runs(text: pdfium.PdfTextPage) -> list[TextRun]:
     """Letters stay in PDFium's order within a run, which is the reading order in either direction."""
     angles = [round(degrees(pdfium_c.FPDFText_GetCharAngle(text, at))) for at in range(text.count_chars())]
-    usual = max(Counter(angles).items(), key=lambda counted: counted[1], default=(0, 0))[0]
+    usual = mode(angles or [0])
     runs: list[TextRun] = []
     x, y = c_double(), c_double()
     for at, angle in enumerate(angles):

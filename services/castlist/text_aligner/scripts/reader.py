@@ -19,7 +19,7 @@ from castlist.text_aligner.scripts.transcript import (
     read_dash_transcript,
 )
 from castlist.text_aligner.scripts.web_page import is_web_page, visible_text
-from castlist.text_aligner.scripts.word_document import WordDocument, is_word_document
+from castlist.text_aligner.scripts.word_document import WordDocument, body_name
 from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
@@ -81,7 +81,7 @@ def _read_format(file: TextFile, settings: LayoutSettings) -> Script:
 
 def _read_archive(file: TextFile, settings: LayoutSettings) -> Script:
     with checked_zip(file) as archive:
-        if is_word_document(archive):
+        if body_name(archive):
             document = WordDocument(file.name, archive)
             return document.styled_script() or _read_layout(document.text(), settings)
     if script := read_dialogue_list(file):

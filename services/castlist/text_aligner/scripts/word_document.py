@@ -23,15 +23,9 @@ _UNSHOWN = frozenset({"del", "moveFrom", "Fallback"})
 """Tracked changes, and the second copy of a text box."""
 
 
-def is_word_document(archive: zipfile.ZipFile) -> bool:
-    return _body_name(archive) is not None
-
-
-def _body_name(archive: zipfile.ZipFile) -> str | None:
-    # Word on the web calls it `document2.xml`.
-    return next(
-        (name for name in ("word/document.xml", "word/document2.xml") if name in archive.namelist()), None
-    )
+def body_name(archive: zipfile.ZipFile) -> str | None:
+    """None if it is no Word document. Word on the web calls it `document2.xml`."""
+    return min({"word/document.xml", "word/document2.xml"} & set(archive.namelist()), default=None)
 
 
 @dataclass(frozen=True)
@@ -51,7 +45,7 @@ class WordDocument:
 
         styles = part("word/styles.xml").iterfind("{*}style")
         self._styles = {_attribute(style, "styleId"): style for style in styles}
-        self._paragraphs = list(self._paragraphs_in(part(_body_name(archive))))
+        self._paragraphs = list(self._paragraphs_in(part(body_name(archive))))
 
     def styled_script(self) -> Script | None:
         """The screenplay, if styles say which paragraphs are names and which are dialogue."""
@@ -77,11 +71,8 @@ class WordDocument:
         """A row as one line with tabs, unless its cells hold whole speeches, as in dual dialogue."""
         cells = [[part for part in self._paragraphs_in(cell) if part.text.strip()] for cell in row]
         cells = [cell for cell in cells if cell]
-        if (
-            len(cells) < 2
-            or len(cells[0]) > 1
-            or styled_element(cells[0][0].style, "").kind is Kind.CHARACTER
-        ):
+        is_one_line = len(cells) > 1 and len(cells[0]) == 1
+        if not is_one_line or styled_element(cells[0][0].style, "").kind is Kind.CHARACTER:
             yield from (paragraph for cell in cells for paragraph in cell)
         else:
             text = "\t".join(" ".join(word for part in cell for word in part.text.split()) for cell in cells)

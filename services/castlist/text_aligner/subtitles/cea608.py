@@ -35,12 +35,9 @@ class _Mode(Enum):
 
 _MODES = {
     SccControlCode.RCL: _Mode.POP_ON,
-    SccControlCode.RU2: _Mode.ROLL_UP,
-    SccControlCode.RU3: _Mode.ROLL_UP,
-    SccControlCode.RU4: _Mode.ROLL_UP,
+    **dict.fromkeys((SccControlCode.RU2, SccControlCode.RU3, SccControlCode.RU4), _Mode.ROLL_UP),
     SccControlCode.RDC: _Mode.PAINT_ON,
-    SccControlCode.TR: _Mode.TEXT,
-    SccControlCode.RTD: _Mode.TEXT,
+    **dict.fromkeys((SccControlCode.TR, SccControlCode.RTD), _Mode.TEXT),
 }
 _TABS = {SccControlCode.TO1: 1, SccControlCode.TO2: 2, SccControlCode.TO3: 3}
 _word = cache(SccWord.from_value)  # ttconv searches its tables for every word
@@ -114,9 +111,8 @@ class _Decoder:
     def erase(self, now: float) -> None:
         if lines := tuple(self._shown.lines()):
             # Typed text lingers through any silence, until the next words push it away.
-            self.cues.append(
-                Cue(self._shown.start, min(now, self._shown.last_typed + OPEN_CUE_SECONDS), lines)
-            )
+            end = min(now, self._shown.last_typed + OPEN_CUE_SECONDS)
+            self.cues.append(Cue(self._shown.start, end, lines))
         self._shown, self._is_typing = _Caption(), False
 
     def _control(self, code: SccControlCode, now: float) -> None:

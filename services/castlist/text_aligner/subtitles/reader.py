@@ -52,6 +52,5 @@ def _with_ends(cues: Sequence[Cue]) -> Iterator[Cue]:
     starts = [*(cue.start for cue in cues), math.inf]
     for cue in cues:
         if cue.end == math.inf:
-            yield replace(cue, end=min(starts[bisect_right(starts, cue.start)], cue.start + OPEN_CUE_SECONDS))
-        else:
-            yield cue
+            cue = replace(cue, end=min(starts[bisect_right(starts, cue.start)], cue.start + OPEN_CUE_SECONDS))
+        yield cue

@@ -74,13 +74,10 @@ class _Timeline:
         children: list[_Interval] = []
         for child in element:
             if _name(child.tag) in _TIMED:
-                children.append(
-                    self._place(child, children[-1][1] if is_sequence and children else start, end)
-                )
-        has_own_text = any(
-            text and text.strip() for text in (element.text, *(child.tail for child in element))
-        )
-        if children and not has_own_text:
+                begins = children[-1][1] if is_sequence and children else start
+                children.append(self._place(child, begins, end))
+        own_texts = element.text, *(child.tail for child in element)
+        if children and not any(text and text.strip() for text in own_texts):
             if "begin" not in times:
                 start = min(opens for opens, _ in children)
             if own_end == math.inf:
@@ -99,10 +96,8 @@ class _Content:
             if _name(element.tag) == "style":
                 self._styles[_attributes(element).get("id", "")] = self._style(element)
             elif _name(element.tag) == "agent":
-                names = (child.text or "" for child in element if _name(child.tag) == "name")
-                self._agents[_attributes(element).get("id", "")] = " ".join(
-                    next(names, "")[:_LONGEST_VALUE].split()
-                )
+                name = next((child.text or "" for child in element if _name(child.tag) == "name"), "")
+                self._agents[_attributes(element).get("id", "")] = " ".join(name[:_LONGEST_VALUE].split())
 
     def paragraphs(
         self, element: Element, inherited: StyledText
