@@ -37,7 +37,6 @@ class CaptionReader:
     def __init__(self, container: InputContainer, max_bytes: int = MAX_BYTES) -> None:
         self._tracks = {stream.index: _Track(stream) for stream in container.streams.subtitles}
         self._max_bytes = max_bytes
-        self._size = 0
 
     def read(self, packet: av.Packet[Any], shift: float = 0.0) -> None:
         """Keep the packet if it is a subtitle's.
@@ -57,8 +56,7 @@ class CaptionReader:
         seconds = float(packet.duration * packet.time_base) if packet.duration else None
         track.packets.append((start, seconds, bytes(packet)))
         track.size += packet.size + _PACKET_BYTES
-        self._size += packet.size + _PACKET_BYTES
-        while self._size > self._max_bytes:
+        while sum(kept.size for kept in self._tracks.values()) > self._max_bytes:
             self._drop_a_track()
 
     def captions(self, origin: float, end: float) -> Captions:
@@ -71,7 +69,6 @@ class CaptionReader:
             (track for track in self._tracks.values() if track.size),
             key=lambda t: (2 * t.size > self._max_bytes, t.is_bitmap, not t.is_default, t.stream.index),
         )
-        self._size -= track.size
         track.packets, track.size, track.too_large = [], 0, True
 
 

@@ -57,9 +57,8 @@ class ClipCutter:
         )
 
     def _looks(self, shots: Sequence[Span]) -> list[Coded]:
-        shown = sorted(
-            (coded for coded in self._reel.held if coded.time is not None), key=lambda c: c.time or 0
-        )
+        shown = [coded for coded in self._reel.held if coded.time is not None]
+        shown.sort(key=lambda coded: coded.time or 0)
         if self._every_frame:
             return [coded for coded in shown if shots[0].start <= (coded.time or 0) < shots[-1].end]
         times = np.array([coded.time for coded in shown])

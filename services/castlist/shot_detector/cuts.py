@@ -113,10 +113,7 @@ class CutFinder:
             motion = min(motion, max(left), max(right, default=0.0))
         if change < settings.contrast * motion:
             return False
-        before = [
-            last,
-            *(seen for seen in islice(frames, at) if seen.time >= this.time - settings.flash_seconds),
-        ]
+        before = [last, *self._just_before(at)]
         after = [seen for seen in islice(frames, at, None) if seen.time <= this.time + settings.flash_seconds]
         # The less the picture changes, the more of its structure must.
         alike = np.interp(change, *np.array(settings.max_correlation).T)
@@ -134,12 +131,12 @@ class CutFinder:
         frames, this = self._frames, self._frames[at]
         if this.blank or not frames[at - 1].blank:
             return False
-        recent = (
-            seen for seen in islice(frames, at) if seen.time >= this.time - self._settings.flash_seconds
-        )
-        return not any(
-            not seen.blank and distance(seen.thumbnail, this.thumbnail) < this.change / 2 for seen in recent
-        )
+        pictures = (seen.thumbnail for seen in self._just_before(at) if not seen.blank)
+        return all(distance(picture, this.thumbnail) >= this.change / 2 for picture in pictures)
+
+    def _just_before(self, at: int) -> list[_Seen]:
+        since = self._frames[at].time - self._settings.flash_seconds
+        return [seen for seen in islice(self._frames, at) if seen.time >= since]
 
     def _blend_residual(self, at: int) -> float | None:
         """How far the frame is from an even blend of two unrelated pictures; None if it is not one."""

@@ -105,9 +105,8 @@ class Reel:
             self._passed.append((coded, packet))
             return self._catch_up() if self._is_due(coded) else iter(())
         if self._stamps is not None:
-            heapq.heappush(self._stamps, stamp)
-            if len(self._stamps) > MAX_REORDER:
-                heapq.heappop(self._stamps)
+            push = heapq.heappush if len(self._stamps) < MAX_REORDER else heapq.heappushpop
+            push(self._stamps, stamp)
         elif self._differ:
             coded.skipped = self._skipper.may_skip(stamp, packet.size, keyframe=packet.is_keyframe)
             self._stream.codec_context.skip_frame = "NONREF" if coded.skipped else "DEFAULT"

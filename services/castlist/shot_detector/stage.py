@@ -26,12 +26,10 @@ def detect_shots(event: RunStarted, store: Store, models: ModelFolder) -> Iterat
         video = run.inputs.video
         if identify(store, video.key, video.name) != video.identity:
             raise RefusedInput(video.name, "it has changed since it was submitted")
-        reading = (
-            _read_portrait(run, store)
-            if run.inputs.portrait_of
-            else _read_source(run, store, models, is_done)
-        )
-        scan = yield from reading
+        if run.inputs.portrait_of:
+            scan = yield from _read_portrait(run, store)
+        else:
+            scan = yield from _read_source(run, store, models, is_done)
         store.write(keys.scan, scan)
     yield VideoScanned(run=run, segments=len(scan.segments))
 
