@@ -36,14 +36,9 @@ class CoOccurrence:
 
         present = {name for scene in scenes for name in scene.characters if seconds(name, name) > 0}
         names = tuple(sorted(present, key=lambda name: (-seconds(name, name), name)))
-        counts = np.array([seconds(x, y) for x, y in product(names, repeat=2)]).reshape(
-            len(names), len(names)
-        )
-        return cls(
-            names,
-            counts / counts.sum(axis=1, keepdims=True),
-            tuple(frozenset(together[name, name]) for name in names),
-        )
+        counts = np.reshape([seconds(x, y) for x, y in product(names, repeat=2)], (len(names), len(names)))
+        own_shots = tuple(frozenset(together[name, name]) for name in names)
+        return cls(names, counts / counts.sum(axis=1, keepdims=True), own_shots)
 
     @property
     def tells_nobody_apart(self) -> bool:

@@ -44,9 +44,8 @@ class Exemplars:
         cls, sightings: Sequence[Sighting], labels: Sequence[str | None], settings: EveringhamSettings
     ) -> Self:
         tracks = np.flatnonzero([label is not None for label in labels])
-        return cls(
-            labels, tracks, log_similarities(sightings, [sightings[t] for t in tracks.tolist()], settings)
-        )
+        chosen = [sightings[track] for track in tracks.tolist()]
+        return cls(labels, tracks, log_similarities(sightings, chosen, settings))
 
     @property
     def names(self) -> list[str]:
@@ -65,12 +64,10 @@ def nearest_neighbour(exemplars: Exemplars) -> list[Answer]:
         likelihoods = [logs[described][:, exemplars.of_name(name)].max(axis=1) for name in exemplars.names]
         posterior[described] = softmax(np.column_stack(likelihoods), axis=1)
     answers = best_names(posterior, exemplars.names, exemplars.labels)
-    return [
-        replace(answer, match=int(exemplars.tracks[row.argmax()]))
-        if answer.name and not answer.exemplar
-        else answer
-        for answer, row in zip(answers, logs, strict=True)
-    ]
+    for at, answer in enumerate(answers):
+        if answer.name and not answer.exemplar:
+            answers[at] = replace(answer, match=int(exemplars.tracks[logs[at].argmax()]))
+    return answers
 
 
 def support_vectors(exemplars: Exemplars, settings: EveringhamSettings) -> list[Answer]:

@@ -50,9 +50,7 @@ def named_clusters(
         inside = np.array([sighting.shot in shots for sighting in sightings])[faces.tracks]
         company = co_occurrence.company(character)
         clusters = _k_means(faces.points[inside], len(company), settings)
-        matched = match_by_size(
-            [len(members) for members in clusters], co_occurrence.shares[character, company]
-        )
+        matched = match_by_size(list(map(len, clusters)), co_occurrence.shares[character, company])
         for members, at in zip(clusters, matched, strict=True):
             yield Cluster(co_occurrence.names[company[at]], faces.tracks[inside][members])
 

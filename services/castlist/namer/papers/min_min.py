@@ -19,9 +19,8 @@ def log_similarities(
     logs = np.full((len(tracks), len(exemplars)), -np.inf)
     if not exemplars:
         return logs
-    bins = np.unique(
-        np.concatenate([piece.bins for track in (*tracks, *exemplars) for piece in track.clothes])
-    )
+    pieces = (piece for track in (*tracks, *exemplars) for piece in track.clothes)
+    bins = np.unique(np.concatenate([piece.bins for piece in pieces]))
     faces = np.concatenate([exemplar.faces for exemplar in exemplars], dtype=np.float32)
     clothes = np.concatenate([_dense(exemplar, bins) for exemplar in exemplars])
     firsts = np.cumsum([0, *(len(exemplar.faces) for exemplar in exemplars[:-1])])
@@ -31,9 +30,8 @@ def log_similarities(
         for start in range(0, len(track.faces), _FACES_AT_ONCE):
             part = slice(start, start + _FACES_AT_ONCE)
             own = track.faces[part].astype(np.float32)
-            face = np.sqrt(
-                (np.einsum("ij,ij->i", own, own)[:, None] + squares - 2 * own @ faces.T).clip(min=0)
-            )
+            squared = np.einsum("ij,ij->i", own, own)[:, None] + squares - 2 * own @ faces.T
+            face = np.sqrt(squared.clip(min=0))
             clothing = np.nan_to_num(chi_squared(own_clothes[part], clothes), nan=settings.unseen_clothing)
             costs = face / (2 * settings.face_sigma**2) + clothing / (2 * settings.clothing_sigma**2)
             np.maximum(row, -np.minimum.reduceat(costs.min(axis=0), firsts), out=row)

@@ -69,7 +69,7 @@ def boost(examples: Examples, bags: Integers, settings: BoostingSettings, rng: n
     pool = Features.every()
     positive = np.isin(np.arange(len(examples)), bags)
     scores = np.zeros(len(examples))
-    chosen, thresholds, votes = [], [], []
+    stumps = []
     for _ in range(settings.rounds):
         weights = example_weights(scores, bags)
         evenly = (np.arange(settings.examples) + rng.random()) / settings.examples
@@ -80,9 +80,8 @@ def boost(examples: Examples, bags: Integers, settings: BoostingSettings, rng: n
         above = examples.responses(pool.corners[feature], pool.factors[feature]) > threshold
         vote = settings.shrinkage * stump_votes(above, positive, weights)
         scores += np.where(above, vote[1], vote[0])
-        chosen.append(feature)
-        thresholds.append(threshold)
-        votes.append(vote)
+        stumps.append((feature, threshold, vote))
+    chosen, thresholds, votes = map(list, zip(*stumps, strict=True))
     return Stumps(
         corners=pool.corners[chosen].astype(np.int16),
         factors=pool.factors[chosen],

@@ -70,10 +70,8 @@ def _variant(
 ) -> tuple[Image, Floats]:
     """The face a little turned, scaled and moved, and half of the time mirrored."""
     side = len(crop)
-    centre = (side - 1) / 2
-    warp = cv2.getRotationMatrix2D(
-        (centre, centre), rng.normal(0, settings.turn), np.exp(rng.normal(0, settings.zoom))
-    )
+    turn, zoom = rng.normal(0, settings.turn), np.exp(rng.normal(0, settings.zoom))
+    warp = cv2.getRotationMatrix2D(((side - 1) / 2, (side - 1) / 2), turn, zoom)
     warp[:, 2] = warp[:, 2] + rng.normal(0, settings.shift * side, 2)
     picture = cv2.warpAffine(crop, warp, (side, side), borderMode=cv2.BORDER_REPLICATE)
     moved = ((points * side - 0.5) @ warp[:, :2].T + warp[:, 2] + 0.5) / side
