@@ -9,7 +9,7 @@ import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from castlist.app.files import REPORT_FILE, RESULT_FILE
@@ -82,9 +82,8 @@ def progress() -> Iterator[Bars]:
 
 def show_result(result: Result, out: Path) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    table = Table("Character", box=box.SIMPLE_HEAD)
-    for heading in ("On screen", "Speaking", "Tracks"):
-        table.add_column(heading, justify="right")
+    figures = (Column(heading, justify="right") for heading in ("On screen", "Speaking", "Tracks"))
+    table = Table("Character", *figures, box=box.SIMPLE_HEAD)
     for character in result.characters:
         times = clock(character.screen_seconds), clock(character.speaking_seconds)
         table.add_row(Text(printable(character.name)), *times, str(character.tracks))

@@ -57,9 +57,7 @@ def _write_video(path: Path) -> None:
     with av.open(str(path), "w") as container:
         # One thread, because x264's output depends on how many it has.
         options = {"preset": "superfast", "crf": "21", "threads": "1"}
-        video = container.add_stream("libx264", rate=FRAME_RATE, options=options)
-        encoder = video.codec_context
-        encoder.width, encoder.height, encoder.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        video = container.add_stream("libx264", rate=FRAME_RATE, options=options, width=WIDTH, height=HEIGHT)
         audio = container.add_stream("aac", rate=SAMPLE_RATE, layout="mono")
 
         container.mux(audio.encode(sound) + audio.encode(None))

@@ -4,7 +4,6 @@ import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from castlist_core.results.result import NamedTrack
 
@@ -65,11 +64,8 @@ def _choose_gallery(tracks: Sequence[NamedTrack], places: int) -> Gallery:
 
 def _best_throughout(tracks: Sequence[NamedTrack], count: int) -> list[NamedTrack]:
     """The best of each of `count` consecutive runs of tracks, so that one long scene cannot fill the row."""
-    count = min(count, len(tracks))
-    if count == 0:
-        return []
-    edges = (run * len(tracks) // count for run in range(count + 1))
-    return [max(tracks[first:last], key=_merit) for first, last in pairwise(edges)]
+    total, runs = len(tracks), min(count, len(tracks))
+    return [max(tracks[run * total // runs : (run + 1) * total // runs], key=_merit) for run in range(runs)]
 
 
 def _merit(track: NamedTrack) -> float:

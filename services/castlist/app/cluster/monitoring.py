@@ -5,10 +5,10 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, NamedTuple
 
 import prometheus_client as prometheus
 
@@ -74,28 +74,22 @@ class Monitor(Observer):
 
     def __init__(self, service: str) -> None:
         self._service = service
-        self._registry = registry = prometheus.CollectorRegistry()
-        prometheus.ProcessCollector(registry=registry)
+        self._registry = prometheus.CollectorRegistry()
+        prometheus.ProcessCollector(registry=self._registry)
+        ours: dict[str, Any] = {"namespace": "castlist", "registry": self._registry}
 
         def counter(name: str, meaning: str, *labels: str) -> prometheus.Counter:
-            return prometheus.Counter(f"castlist_{name}", meaning, ["service", *labels], registry=registry)
+            return prometheus.Counter(name, meaning, ["service", *labels], **ours)
 
         self._events = counter("events", "Calls of the handler, by how they ended.", "outcome")
         self._cpu = counter("handler_cpu_seconds", "CPU time of the handler.").labels(service)
         self._video = counter("video_seconds", "Seconds of video that this stage has done.").labels(service)
         self._dead = counter("dead_letters", "Events that were given up on.").labels(service)
         self._seconds = prometheus.Histogram(
-            "castlist_handler_seconds",
-            "Wall time of the handler.",
-            ["service"],
-            registry=registry,
-            buckets=_BUCKETS,
+            "handler_seconds", "Wall time of the handler.", ["service"], buckets=_BUCKETS, **ours
         ).labels(service)
         self._lag = prometheus.Gauge(
-            "castlist_lag",
-            "Events that the service has yet to handle.",
-            ["service", "priority", "topic"],
-            registry=registry,
+            "lag", "Events that the service has yet to handle.", ["service", "priority", "topic"], **ours
         )
         for outcome in Outcome:
             self._events.labels(service, outcome)
@@ -123,8 +117,7 @@ class Monitor(Observer):
         return prometheus.generate_latest(self._registry)
 
 
-@dataclass(frozen=True)
-class Probes:
+class Probes(NamedTuple):
     ready: Callable[[], bool]
     metrics: Callable[[], bytes]
 

@@ -59,16 +59,13 @@ def as_rttm(result: Result) -> str:
 
 def _cues(result: Result) -> list[_Cue]:
     """No format has a time before zero, where subtitles that were shifted to fit the video may begin."""
-    cues = (
-        _Cue(
-            max(round(turn.start * 1000), 0),
-            round(turn.end * 1000),
-            turn.speakers,
-            [row.strip() for row in turn.text.splitlines() if row.strip()],
-        )
-        for turn in result.turns
-    )
-    return sorted((cue for cue in cues if cue.end > cue.start and cue.rows), key=lambda cue: cue.start)
+    cues = []
+    for turn in result.turns:
+        start, end = max(round(turn.start * 1000), 0), round(turn.end * 1000)
+        rows = [row.strip() for row in turn.text.splitlines() if row.strip()]
+        if end > start and rows:
+            cues.append(_Cue(start, end, turn.speakers, rows))
+    return sorted(cues, key=lambda cue: cue.start)
 
 
 def _times(cue: _Cue, point: str) -> str:
