@@ -10,8 +10,8 @@ from castlist_core.settings import Pack
 @pytest.mark.parametrize(
     ("name", "floors"),
     [
-        ("hospital", {"found": 0.96, "accuracy": 0.9, "name_precision": 0.97}),
-        ("starship", {"found": 0.9, "accuracy": 0.75, "name_precision": 0.9}),
+        ("hospital", {"found": 0.96, "accuracy": 0.93, "name_precision": 0.98, "sure": 0.75}),
+        ("starship", {"found": 0.9, "accuracy": 0.85, "name_precision": 0.95}),
     ],
 )
 def test_real_footage_is_named(real_data, models, tmp_path, name, floors):
@@ -21,5 +21,6 @@ def test_real_footage_is_named(real_data, models, tmp_path, name, floors):
     scores = reel.score(tmp_path / "names.json")
 
     assert {measure: scores[measure] for measure, floor in floors.items() if scores[measure] < floor} == {}
+    assert scores["sure_errors"] <= 0.02
     assert scores["pieces_per_track"] <= 1.25
     assert scores["stray_named_time"] <= 0.10

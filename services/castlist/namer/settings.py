@@ -118,7 +118,7 @@ NAMING = {
             -0.02, gain=0.12, noise=0.036, lookalike=0.035, change=0.07, adaptation=1.25, centred=True
         ),
         _WEIGHTS[PARTS],
-        answer=0.7,
+        answer=0.6,
         distinct=0,  # its own note says that it names fewer faces
     ),
 }
