@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from enum import StrEnum
 from http import HTTPStatus
+from typing import Any
 
 import urllib3
 from minio import Minio
@@ -15,6 +16,17 @@ from castlist_core.store.s3.credentials import provider_of
 from castlist_core.store.s3.settings import Location, S3Settings
 
 _USUAL_REGION = "us-east-1"
+_REGION_HEADER = "x-amz-bucket-region"
+# A server that is away is soon given up. One that is busy, as S3 is for seconds with SlowDown, gets 12 s.
+_RETRIES = urllib3.Retry(
+    total=6,
+    connect=2,
+    read=2,
+    other=2,
+    backoff_factor=0.2,
+    status_forcelist=(500, 502, 503, 504),
+    allowed_methods=None,
+)
 _WRONG_REGION = "set CASTLIST_S3_REGION to the bucket's"
 # They stop every request alike until an operator steps in, so no event is to blame.
 _OUTAGES = {
@@ -48,6 +60,17 @@ class MissingBucket(Denied):
     pass
 
 
+class _Pool(urllib3.PoolManager):
+    def urlopen(  # type: ignore[override]
+        self, method: str, url: str, redirect: bool = True, **options: Any
+    ) -> urllib3.BaseHTTPResponse:
+        """The end of a multipart upload can fail after its 200 is sent, and the SDK reads only the status."""
+        response = super().urlopen(method, url, redirect, **options)
+        if method == "POST" and "uploadId=" in url and b"<Error>" in response.data:
+            response.status = HTTPStatus.INTERNAL_SERVER_ERROR
+        return response
+
+
 class Connection:
     """One process's. It connects only when it has to."""
 
@@ -55,10 +78,10 @@ class Connection:
         self._settings = settings
         self._provider = provider_of(settings)
         self._clients: dict[str, Minio] = {}
-        self._http = urllib3.PoolManager(
+        self._http = _Pool(
             maxsize=8,
             timeout=urllib3.Timeout(connect=5, read=30),
-            retries=urllib3.Retry(total=2, backoff_factor=0.2, status_forcelist=(500, 502, 503, 504)),
+            retries=_RETRIES,
             ca_certs=settings.ca_file and str(settings.ca_file),
         )
 
@@ -66,7 +89,7 @@ class Connection:
     def to(self, action: Permission, place: Location) -> Iterator[Minio]:
         """The libraries' errors are not chained: they cannot be pickled, and may quote a signed address."""
         try:
-            yield self._client(place.bucket)
+            yield self._client(place)
         except S3Error as error:
             raise _meaning(error, action, place) from None
         except (MinioException, urllib3.exceptions.HTTPError) as error:
@@ -93,19 +116,30 @@ class Connection:
             raise action.denied(place)
         return status
 
-    def _client(self, bucket: str) -> Minio:
+    def _client(self, place: Location) -> Minio:
         """Each bucket has its region, which a policy need not let castlist ask for."""
-        if bucket not in self._clients:
+        if (bucket := place.bucket) not in self._clients:
             client = self._client_in(self._settings.region)
             try:
                 client.get_presigned_url("GET", bucket, "any")  # signing makes it ask, if it was not told
             except S3Error as error:
                 if error.code == "AccessDenied":
-                    client = self._client_in(error.response.headers.get("x-amz-bucket-region", _USUAL_REGION))
+                    client = self._client_in(error.response.headers.get(_REGION_HEADER, _USUAL_REGION))
                 elif error.code != "NoSuchBucket":
                     raise
+            if bucket != self._settings.bucket:
+                client = self._redirected(client, place)
             self._clients.setdefault(bucket, client)
         return self._clients[bucket]
+
+    def _redirected(self, client: Minio, master: Location) -> Minio:
+        """The settings or the endpoint give castlist's own region, and a source may lie elsewhere."""
+        try:
+            client.stat_object(master.bucket, master.key or "any")
+        except S3Error as error:
+            if region := error.response.headers.get(_REGION_HEADER):
+                return self._client_in(region)
+        return client
 
     def _client_in(self, region: str | None) -> Minio:
         endpoint = self._settings.endpoint

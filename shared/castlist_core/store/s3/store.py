@@ -1,12 +1,13 @@
 """The store's keys, under a prefix of one bucket. Those of the form `s3://…` are masters, and only read."""
 
 import io
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from http import HTTPStatus
 from typing import Any, BinaryIO, cast
 
+from minio import Minio
 from minio.deleteobjects import DeleteObject
 from minio.error import S3Error
 
@@ -80,8 +81,7 @@ class S3Store(Store):
     def get_range(self, key: str, offset: int = 0, length: int = 0, stamp: str | None = None) -> bytes:
         """With a stamp, it fails if the object has been replaced."""
         headers: dict[str, Any] = {"If-Match": f'"{stamp}"'} if stamp else {}
-        place = self._readable(key)
-        with self._connection.to(Permission.GET, place) as client:
+        with self._reading(key) as (client, place):
             response = client.get_object(place.bucket, place.key, offset, length, headers)
             try:
                 return response.read()
@@ -96,8 +96,7 @@ class S3Store(Store):
 
     def info(self, key: str) -> ObjectInfo | None:
         try:
-            place = self._readable(key)
-            with self._connection.to(Permission.GET, place) as client:
+            with self._reading(key) as (client, place):
                 found = client.stat_object(place.bucket, place.key)
         except MissingObject:
             return None
@@ -128,6 +127,19 @@ class S3Store(Store):
             except S3Error as error:
                 if error.code not in ("BucketAlreadyOwnedByYou", "OperationAborted"):  # by another service
                     raise
+
+    @contextmanager
+    def _reading(self, key: str) -> Iterator[tuple[Minio, Location]]:
+        """Where listing is allowed only under a prefix, older Ceph answers 403 for a key that is missing."""
+        place = self._readable(key)
+        try:
+            with self._connection.to(Permission.GET, place) as client:
+                yield client, place
+        except Denied:
+            with suppress(Denied):
+                if place in self._settings.area and key not in self._list(key, recursive=False):
+                    raise MissingObject(key) from None
+            raise
 
     def _put(self, key: str, content: BinaryIO, length: int) -> None:
         place = self._own(key)

@@ -37,7 +37,6 @@ class _Trial:
     def own_area(self) -> Iterator[Finding]:
         """Nothing is written until it is known that it can be taken back."""
         yield self._tried("list", Permission.LIST, lambda: self._store.keys(_FOLDER))
-        yield self._tried("read", Permission.GET, self._read_absent)
         yield (deleting := self._tried("delete", Permission.DELETE, lambda: self._store.delete([self._key])))
         yield (aborting := self._tried("abort an upload", Permission.ABORT, self._abort))
         if deleting.severity is not Severity.OK:
@@ -47,6 +46,7 @@ class _Trial:
             return
         try:
             yield (writing := self._tried("write", Permission.PUT, lambda: self._store.put(self._key, b"")))
+            yield self._tried("read", Permission.GET, self._read)
             if writing.severity is Severity.OK:
                 yield self._tried("conditional PUT", Permission.PUT, self._create_twice)
                 if aborting.severity is Severity.OK:
@@ -90,8 +90,8 @@ class _Trial:
             return Finding(Severity.FAULT, str(self._area), f"{what}: {error}")
         return Finding(Severity.OK, str(self._area), what)
 
-    def _read_absent(self) -> None:
-        """castlist often asks for what is not there yet, and must be told just that."""
+    def _read(self) -> None:
+        """What was written, if writing is allowed."""
         with suppress(MissingObject):
             self._store.get(self._key)
 
