@@ -24,12 +24,19 @@ x-service: &service
     dockerfile: deploy/Dockerfile
     args:
       PACK: ${CASTLIST_PACK:-standard}
+      HF_ENDPOINT: # these two are passed on only if they are set
+      PIP_INDEX_URL:
   environment: *environment
   depends_on:
     kafka: { condition: service_healthy }
     minio: { condition: service_healthy }
   healthcheck:
-    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+    # Docker hands its proxy variables to containers, and this must not go through a proxy.
+    test:
+      - CMD
+      - python
+      - -c
+      - import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/readyz')
     interval: 15s
     timeout: 10s
     start_period: 60s

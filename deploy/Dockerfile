@@ -5,10 +5,12 @@ FROM ${BASE} AS build
 ENV PATH=/opt/castlist/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 RUN python -m venv /opt/castlist
 COPY . /source
+ARG PIP_INDEX_URL
 RUN pip install --constraint /source/constraints.txt /source
-# Each file is checked against its SHA-256 here, and again before every use.
+# Only what .models lacks is downloaded. Each file is checked against its SHA-256 here, and before every use.
 ARG PACK=standard
-RUN castlist models pull --pack "$PACK" --models /opt/models
+ARG HF_ENDPOINT
+RUN castlist models pull --pack "$PACK" --models /source/.models && chmod -R a+rX /source/.models
 
 FROM ${BASE}
 # Tesseract reads bitmap subtitles. Add languages, as in "tesseract-ocr tesseract-ocr-fra", or set it empty.
@@ -21,7 +23,7 @@ RUN if [ -n "$OCR_PACKAGES$FONT_PACKAGES" ]; then \
     fi
 # The cache takes the networks as converted for this CPU. It is all that a service has to own.
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/cache/castlist castlist
-COPY --from=build /opt/models /opt/models
+COPY --from=build /source/.models /opt/models
 COPY --from=build /opt/castlist /opt/castlist
 ARG PACK=standard
 ENV PATH=/opt/castlist/bin:$PATH \

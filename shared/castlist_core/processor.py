@@ -1,4 +1,4 @@
-"""Giving a process only the processor time that is left over, and telling starvation from a hang."""
+"""How many cores there are, giving a process only what is left over, and telling that from a hang."""
 
 import os
 from contextlib import suppress
@@ -6,6 +6,13 @@ from contextlib import suppress
 import psutil
 
 _LOWEST = 19  # of nice
+
+
+def cores() -> int:
+    """Those that this process may use, by its affinity and its cgroup's quota."""
+    from joblib import cpu_count  # slow to import, and few processes ask
+
+    return int(cpu_count())
 
 
 def give_way(pid: int) -> None:

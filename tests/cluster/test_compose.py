@@ -88,6 +88,12 @@ def test_kafka_tells_the_host_and_the_services_an_address_that_each_can_reach(se
     assert port["published"] == "29092"
 
 
+def test_the_build_is_given_a_mirror_only_if_there_is_one(compose, secrets):
+    mirrored = compose_services({**secrets, "HF_ENDPOINT": "https://hub.example.com"})
+    assert mirrored["namer"]["build"]["args"]["HF_ENDPOINT"] == "https://hub.example.com"
+    assert compose["namer"]["build"]["args"].get("HF_ENDPOINT") is None
+
+
 def test_the_servers_keep_their_data_in_volumes(compose):
     kafka, minio = compose["kafka"], compose["minio"]
     assert [volume["target"] for volume in kafka["volumes"]] == [kafka["environment"]["KAFKA_LOG_DIRS"]]
@@ -129,7 +135,9 @@ def test_an_episode_is_named_by_the_services_as_compose_gives_them(compose, envi
             (replica,) = services.replicas(service)
             _, program, *arguments = compose[service]["healthcheck"]["test"]
             here = [argument.replace("http://127.0.0.1:8000", replica.url) for argument in arguments]
-            subprocess.run([Path(sys.executable).with_name(program), *here], check=True)
+            # The store stands in for a proxy that cannot reach a container's loopback.
+            proxied = {"http_proxy": environment["CASTLIST_S3_ENDPOINT"]}
+            subprocess.run([Path(sys.executable).with_name(program), *here], env=proxied, check=True)
         replicas = services.running()
 
     result = json.loads((tmp_path / "out" / "names.json").read_text())
