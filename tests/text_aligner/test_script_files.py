@@ -6,6 +6,7 @@ from io import BytesIO
 import pytest
 
 from castlist.text_aligner import archives
+from castlist.text_aligner.scripts import pdf_rows, pdf_trial
 from castlist.text_aligner.scripts.reader import read_script
 from castlist.text_aligner.settings import LayoutSettings
 from castlist.text_aligner.text_file import TextFile
@@ -216,6 +217,21 @@ REFUSED = {
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(cause):
     with pytest.raises(RefusedInput, match=f"^pilot: .*{cause}"):
         read(REFUSED[cause])
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_SECONDS", 0.2), ("MAX_BYTES", 100 * 2**20)])
+def test_a_pdf_whose_drawing_costs_too_much_is_refused(monkeypatch, limit, value):
+    monkeypatch.setattr(pdf_trial, limit, value)
+    page = "ANN: Is the door locked?\nBO: You had the key.\nANN: I gave it back."
+    assert len(said(pdf(page))) == 3
+    with pytest.raises(RefusedInput, match="more time or memory"):
+        read(pdf(page, drawn="0 0 9 9 re S " * 600_000))
+
+
+def test_a_pdf_with_too_much_text_on_all_its_pages_together_is_refused(monkeypatch):
+    monkeypatch.setattr(pdf_rows, "MAX_CHARACTERS", 30)
+    with pytest.raises(RefusedInput, match="more than the 30 characters"):
+        read(pdf(*["ANN: Hello."] * 3))
 
 
 def test_a_zip_bomb_is_refused_even_if_it_understates_its_size(monkeypatch):

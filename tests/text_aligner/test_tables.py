@@ -130,6 +130,24 @@ def test_a_workbook_past_a_limit_is_refused(monkeypatch, limit):
         read_dialogue_list(workbook(ROWS))
 
 
+@pytest.mark.parametrize("read", [read_dialogue_list, read_cast_file])
+def test_a_text_that_is_stored_once_counts_for_every_cell_that_shows_it(read):
+    with zipfile.ZipFile(io.BytesIO(workbook(ROWS).content)) as saved:
+        members = {name: saved.read(name).decode() for name in saved.namelist()}
+    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    rows = '<row><c t="s"><v>0</v></c></row>' * 300
+    members |= {
+        "[Content_Types].xml": members["[Content_Types].xml"].replace(
+            "</Types>", f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+        ),
+        "xl/sharedStrings.xml": f"<sst {space}><si><t>{'Hello. ' * 4500}</t></si></sst>",
+        "xl/worksheets/sheet1.xml": f"<worksheet {space}><sheetData>{rows}</sheetData></worksheet>",
+    }
+    with pytest.raises(RefusedInput, match="more than the 8,388,608 characters"):
+        read(archive(members))
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_any_dialogue_survives_any_order_of_columns_and_any_separator(seed):
     chance = random.Random(seed)

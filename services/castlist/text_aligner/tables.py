@@ -16,6 +16,7 @@ from castlist.text_aligner.safe_xml import MAX_XML_DEPTH
 from castlist.text_aligner.text_file import TextFile
 from castlist.text_aligner.words import fold, split_asides
 from castlist_core.errors import RefusedInput
+from castlist_core.settings import MAX_TEXT_BYTES
 
 TITLE_ROWS = 50
 """The most filled rows above the headings. A broadcaster's title block has about twenty."""
@@ -23,10 +24,12 @@ MAX_CELLS = 2_000_000
 """Cells in a workbook, with an empty row as one. A film's dialogue list has about 30,000."""
 MAX_TAGS = 2_000_000
 """XML tags in a workbook. A filled cell takes four to eight, and openpyxl is slow to count cells."""
+MAX_CHARACTERS = MAX_TEXT_BYTES
+"""In a workbook's cells, as many as a CSV file may hold. A text that is stored once may fill every cell."""
 
 _SEPARATORS = "\t;,|"
 _ZIP, _PDF = b"PK\x03\x04", b"%PDF"
-_ZERO_PADDED = re.compile(r"0+")
+_ZERO_PADDED = re.compile(r"0{1,255}")  # as long as Excel lets a format be
 
 IsHeader = Callable[[Sequence[str]], bool]
 
@@ -166,7 +169,14 @@ def _trimmed(cells: Iterable[str]) -> tuple[str, ...]:
 def _sheets(file: TextFile) -> list[tuple[str, list[Row]]]:
     from openpyxl import load_workbook  # here, as it takes 0.2 s to import
 
-    sheets, cells_left = [], MAX_CELLS
+    sheets, cells_left, characters_left = [], MAX_CELLS, MAX_CHARACTERS
+
+    def counted(text: str) -> str:
+        nonlocal characters_left
+        if (characters_left := characters_left - len(text)) < 0:
+            raise RefusedInput(file.name, f"it holds more than the {MAX_CHARACTERS:,} characters allowed")
+        return text
+
     try:
         _check_xml(file)
         with (
@@ -181,7 +191,7 @@ def _sheets(file: TextFile) -> list[tuple[str, list[Row]]]:
                     if (cells_left := cells_left - max(len(cells), 1)) < 0:
                         raise RefusedInput(file.name, f"it has more than the {MAX_CELLS:,} cells allowed")
                     if cells:
-                        rows.append(Row(number, _trimmed(map(_shown, cells))))
+                        rows.append(Row(number, _trimmed(counted(_shown(cell)) for cell in cells)))
                 sheets.append((sheet.title, rows))
     except RefusedInput:
         raise

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
+from castlist.text_aligner.scripts.pdf_trial import characters_on_trial
 from castlist.text_aligner.text_file import TextFile
 from castlist_core.errors import RefusedInput
 
@@ -60,24 +61,31 @@ class Page(NamedTuple):
 
 
 def pages_of(file: TextFile) -> list[Page]:
+    _check_cost(file)
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(file.content)) as document:
             if len(document) > MAX_PAGES:
                 raise RefusedInput(file.name, f"it has more than the {MAX_PAGES} pages allowed")
-            return list(_read_pages(file.name, document))
+            return list(_read_pages(document))
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium_c.FPDF_ERR_PASSWORD, pdfium_c.FPDF_ERR_SECURITY):
             raise RefusedInput(file.name, "the PDF needs a password; save a copy without one") from error
         raise RefusedInput(file.name, "the PDF is damaged or cut short") from error
 
 
-def _read_pages(name: str, document: pdfium.PdfDocument) -> Iterator[Page]:
-    characters = 0
+def _check_cost(file: TextFile) -> None:
+    characters = characters_on_trial(file.content)
+    if characters is None:
+        raise RefusedInput(
+            file.name, "its pages take more time or memory to load than is allowed; save it as DOCX or text"
+        )
+    if characters > MAX_CHARACTERS:
+        raise RefusedInput(file.name, f"it holds more than the {MAX_CHARACTERS:,} characters allowed")
+
+
+def _read_pages(document: pdfium.PdfDocument) -> Iterator[Page]:
     for page in document:
         with closing(page), closing(page.get_textpage()) as text:
-            characters += text.count_chars()
-            if characters > MAX_CHARACTERS:
-                raise RefusedInput(name, f"it holds more than the {MAX_CHARACTERS:,} characters allowed")
             _, bottom, _, top = page.get_bbox()
             yield Page(_rows(_runs(text)), bottom, top)
 
