@@ -6,6 +6,7 @@ import av
 from av.container import InputContainer
 
 from castlist.shot_detector.captions import CaptionReader
+from castlist.shot_detector.extent import Extent
 from castlist.shot_detector.soundtrack import Soundtrack, SpeechDetector, sound_streams
 from castlist_core.media.clock import StreamClock
 from castlist_core.media.source import frame_rate_of, packets_of, picture_stream, timecode_of
@@ -36,14 +37,19 @@ def listen(
     picture = picture_stream(container, name)
     clock, listener = StreamClock(picture, 1 / frame_rate_of(picture)), Listener(container, models, language)
     origin = float((picture.start_time or 0) * (picture.time_base or 0))
+    extent = Extent(container, name, listener.sound)
     seconds = heard = 0.0
     for packet in packets_of(container):
         if packet.stream_index == picture.index:
-            seconds = max(seconds, clock.place(packet) + clock.length(packet) - origin)
+            time = clock.place(packet) - origin
+            extent.add_frame(time)
+            seconds = max(seconds, time + clock.length(packet))
         else:
             listener.read(packet, clock)
         if listener.sound and listener.sound.heard_until - origin > heard + _STRETCH_SECONDS + 1:
-            listener.sound.cut(origin, heard := heard + _STRETCH_SECONDS)
+            extent.check(heard := heard + _STRETCH_SECONDS)
+            listener.sound.cut(origin, heard)
+    extent.check(seconds)
     if listener.sound:
         listener.sound.cut(origin, seconds)
     timeline = Timeline(

@@ -9,6 +9,7 @@ from av.container import InputContainer
 
 from castlist.shot_detector.clips import ClipCutter
 from castlist.shot_detector.cuts import CutFinder
+from castlist.shot_detector.extent import Extent
 from castlist.shot_detector.listening import Listener
 from castlist.shot_detector.papers.histogram_cuts import HistogramCuts
 from castlist.shot_detector.papers.homography_cuts import HomographyCuts
@@ -55,6 +56,7 @@ class Scanner:
             self._reel, codec_of(self._picture), settings, every_frame=recipe.looks_at_every_frame
         )
         self._listener, self._sound = listener, listener.sound
+        self._extent = Extent(container, name, listener.sound)
         self._segments: list[Segment] = []
         self._last_stamp = 0.0  # where any stream's packets end, on the container's clock
 
@@ -78,6 +80,7 @@ class Scanner:
         self._finder.finish()
         if self._reel.origin is None:
             raise RefusedInput(self._name, "none of its frames can be decoded")
+        self._extent.check(self._reel.end)
         while end := self._segment_end():
             yield self._cut(end)
         yield self._cut(self._reel.end)
@@ -105,6 +108,7 @@ class Scanner:
 
     def _watch(self, frames: Iterable[Sampled]) -> None:
         for frame in frames:
+            self._extent.add_frame(frame.start)
             self._finder.add(*frame)
 
     def _segment_end(self) -> float | None:

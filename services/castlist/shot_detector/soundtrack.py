@@ -66,6 +66,11 @@ class Soundtrack:
         """On the container's clock."""
         return min(stream.heard_until for stream in self._streams.values())
 
+    @property
+    def seconds(self) -> float:
+        """Of sound that has been decoded, without its gaps."""
+        return max(stream.samples for stream in self._streams.values()) / SAMPLE_RATE
+
     def runs_through(self, time: float) -> bool:
         """Whether the file has sound at a time on the container's clock."""
         return any(
@@ -99,6 +104,7 @@ class _Stream:
         self._form: tuple[str, str, int] | None = None
         self._pieces: list[tuple[float, Integers]] = []  # each with its start on the container's clock
         self.heard_until = -math.inf
+        self.samples = 0
         self.stretches: list[list[float]] = []
         """The start and end of each unbroken one."""
 
@@ -115,6 +121,7 @@ class _Stream:
             for mono in self._resampled(frame):
                 self._pieces.append((self.heard_until, mono.to_ndarray()[0].astype(np.int16)))
                 self.heard_until += mono.samples / SAMPLE_RATE
+                self.samples += mono.samples
         self.stretches[-1][1] = self.heard_until
 
     def take(self, start: float, length: int) -> Integers:
