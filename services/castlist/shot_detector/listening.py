@@ -9,7 +9,7 @@ from castlist.shot_detector.captions import CaptionReader
 from castlist.shot_detector.extent import Extent
 from castlist.shot_detector.soundtrack import Soundtrack, SpeechDetector, sound_streams
 from castlist_core.media.clock import StreamClock
-from castlist_core.media.source import frame_rate_of, packets_of, picture_stream, timecode_of
+from castlist_core.media.source import frame_rate_of, packets_of, picture_stream, states_length, timecode_of
 from castlist_core.models.folder import ModelFolder
 from castlist_core.records.captions import Captions
 from castlist_core.records.footage import Timeline
@@ -58,5 +58,6 @@ def listen(
         timecode=timecode_of(container),
         damaged=(),
         speech=listener.sound.speech() if listener.sound else None,
+        states_length=states_length(container),
     )
     return timeline, listener.captions.captions(origin, seconds)

@@ -16,7 +16,7 @@ from castlist.shot_detector.papers.homography_cuts import HomographyCuts
 from castlist.shot_detector.reel import Reel, Sampled, ShotFinder
 from castlist.shot_detector.segments import segment_end
 from castlist_core.errors import RefusedInput
-from castlist_core.media.source import codec_of, packets_of, picture_stream, timecode_of
+from castlist_core.media.source import codec_of, packets_of, picture_stream, states_length, timecode_of
 from castlist_core.methods import HistogramCutSettings, HomographyCutSettings, Recipe
 from castlist_core.records.base import Span
 from castlist_core.records.captions import Captions
@@ -97,6 +97,7 @@ class Scanner:
             segments=tuple(self._segments),
             damaged=merged([*self._reel.damaged, *self._lost_middles(), *self._lost_ending()]),
             speech=self._sound.speech() if self._sound else None,
+            states_length=states_length(self._container),
         )
 
     def captions(self) -> Captions:

@@ -8,6 +8,7 @@ import numpy as np
 
 from castlist.text_aligner.belonging import Belonging, BelongingSettings, judge_belonging
 from castlist.text_aligner.clock import ClockSettings, fit_clock
+from castlist.text_aligner.ending import lost_ending
 from castlist_core.errors import RefusedInput
 from castlist_core.records.base import Span
 from castlist_core.records.footage import SPEECH_STEP, SpeechActivity, Timeline
@@ -33,11 +34,14 @@ def on_video_clock(text: AlignedText, video: Timeline, source: str) -> AlignedTe
     stated = ClockCorrection(rate=1, shifts=(Shift(start=0, seconds=-origin),))
     fitted, fit = _clock_and_fit(text.turns, stated, video, source)
     correction = fitted or stated
-    end = max([video.seconds, *(span.end for span in video.damaged)])
+    missing = lost_ending(text.turns, correction, video)
+    end = max([video.seconds, *(span.end for span in (*video.damaged, *missing))])
     turns = [_trimmed(turn, video.speech) for turn in _moved(text.turns, correction, end)]
     notes = list(text.notes)
     if fitted or origin:
         notes.append(f"The subtitles were timed for another release, and were {_described(correction)}.")
+    if missing:
+        notes.append("The video states no length, and stops while its subtitles go on: it seems cut short.")
     if outside := len(text.turns) - len(turns):
         notes.append(
             f"{outside} of the subtitles' {len(text.turns)} turns fall outside the video, and are left out."
@@ -62,6 +66,7 @@ def on_video_clock(text: AlignedText, video: Timeline, source: str) -> AlignedTe
             "scenes": tuple(_moved(text.scenes, correction, end)),
             "alignment": text.alignment.model_copy(update=report),
             "notes": tuple(notes),
+            "missing": missing,
         }
     )
 

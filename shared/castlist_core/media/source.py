@@ -79,6 +79,11 @@ def frame_rate_of(stream: av.VideoStream) -> float:
     return float(stream.guessed_rate or stream.average_rate or 25)
 
 
+def states_length(container: InputContainer) -> bool:
+    """MPEG-TS and PS have no header. FFmpeg gives them the length of whatever is there."""
+    return bool(container.duration) and container.format.name not in ("mpegts", "mpeg")
+
+
 def timecode_of(container: InputContainer) -> str | None:
     tags = _tags_of(container)
     return next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None)

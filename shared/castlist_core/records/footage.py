@@ -84,6 +84,8 @@ class Timeline(Stored):
     damaged: tuple[Span, ...]
     """Times that the file should hold but that could not be decoded."""
     speech: SpeechActivity | None
+    states_length: bool = True
+    """If it does not, `damaged` cannot tell of a lost ending."""
 
 
 class Scan(Timeline):

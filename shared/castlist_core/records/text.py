@@ -75,3 +75,5 @@ class AlignedText(Stored):
     cast: tuple[CastMember, ...] = ()
     notes: tuple[str, ...] = ()
     """Sentences for the result's `notes`."""
+    missing: tuple[Span, ...] = ()
+    """Times that the subtitles show the video to have lost."""
