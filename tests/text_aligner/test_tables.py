@@ -130,6 +130,13 @@ def test_a_workbook_past_a_limit_is_refused(monkeypatch, limit):
         read_dialogue_list(workbook(ROWS))
 
 
+@pytest.mark.parametrize("saved", [workbook, lambda rows: file("\n".join(map(",".join, rows)))])
+def test_short_rows_count_for_the_width_of_the_headings(saved):
+    rows = [ROWS[0] + ["Note"] * 16_000, *[ROWS[2]] * 3200]
+    with pytest.raises(RefusedInput, match="span more than the 50,000,000 cells"):
+        read_dialogue_list(saved(rows))
+
+
 @pytest.mark.parametrize("read", [read_dialogue_list, read_cast_file])
 def test_a_text_that_is_stored_once_counts_for_every_cell_that_shows_it(read):
     with zipfile.ZipFile(io.BytesIO(workbook(ROWS).content)) as saved:

@@ -26,6 +26,8 @@ MAX_TAGS = 2_000_000
 """XML tags in a workbook. A filled cell takes four to eight, and openpyxl is slow to count cells."""
 MAX_CHARACTERS = MAX_TEXT_BYTES
 """In a workbook's cells, as many as a CSV file may hold. A text that is stored once may fill every cell."""
+MAX_PADDED_CELLS = 50_000_000
+"""With every row as wide as its sheet's widest. A heading row may be formatted out to column 16,384."""
 
 _SEPARATORS = "\t;,|"
 _ZIP, _PDF = b"PK\x03\x04", b"%PDF"
@@ -58,7 +60,9 @@ def read_tables(file: TextFile, is_header: IsHeader, *free_text: re.Pattern[str]
     A last column whose heading is one of `free_text` may hold separators that nobody put in quotes.
     """
     if is_workbook(file):
-        tables = (_under_headings(sheet, rows, is_header) for sheet, rows in _sheets(file))
+        sheets = _sheets(file)
+        _check_padding(file.name, *(rows for _, rows in sheets))
+        tables = (_under_headings(sheet, rows, is_header) for sheet, rows in sheets)
         return [table for table in tables if table]
     if file.content.startswith((_ZIP, _PDF)):
         return []
@@ -81,6 +85,14 @@ def columns_headed(headings: Sequence[str], *patterns: str | re.Pattern[str]) ->
     """Those whose heading's key is one of the patterns."""
     keys = map(heading_key, headings)
     return [at for at, key in enumerate(keys) if any(re.fullmatch(pattern, key) for pattern in patterns)]
+
+
+def _check_padding(name: str, *sheets: list[Row]) -> None:
+    filled = ([len(row.cells) for row in rows if any(row.cells)] for rows in sheets)
+    if sum(len(widths) * max(widths, default=0) for widths in filled) > MAX_PADDED_CELLS:
+        raise RefusedInput(
+            name, f"its rows and columns span more than the {MAX_PADDED_CELLS:,} cells allowed"
+        )
 
 
 def _under_headings(sheet: str, rows: Iterable[Row], is_header: IsHeader) -> Table | None:
@@ -110,6 +122,7 @@ def _separated_tables(file: TextFile, is_header: IsHeader, *free_text: re.Patter
         return []
     _, separator = max(headers, key=lambda header: header[0])
     typed = _records(file.name, text, separator)
+    _check_padding(file.name, typed)
     table = _under_headings("", (Row(number, _trimmed(cells)) for number, cells in typed), is_header)
     if table is None:
         return []
