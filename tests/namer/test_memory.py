@@ -229,3 +229,12 @@ def test_a_text_that_contradicts_the_memory_is_doubted_and_not_learned(library):
     assert second.character_ids["Father"] != first.character_ids["Mother"]
     assert remembered(library, "2") == {"Doctor"}
     assert "disagree about Father, Mother" in second.notes[-1]
+
+
+def test_a_stranger_does_not_take_the_name_of_someone_whose_remembered_face_is_there(library):
+    library.add("1", library.episode(Bob="Bob"))
+    later = library.episode(Ann="Ann", Bob="Bob")
+    for _ in range(4):
+        later.shot("stranger", line="Ann")
+
+    assert names(library.add("2", later))[8:] == [None] * 4

@@ -13,7 +13,7 @@ from tests.namer.library import Library
 def library(store):
     """Its `pilot` has Ann and Bob in turn for eight shots, then a stranger for three, and another for one."""
     library = Library(store)
-    episode = library.episode(Ann="ann", Bob="bob")
+    episode = library.episode(Ann="Ann", Bob="Bob")
     episode.turns[3] = episode.turns[3].model_copy(update={"text": "The café isn’t open."})
     for person in ("stranger", "stranger", "stranger", "passer-by"):
         episode.shot(person)

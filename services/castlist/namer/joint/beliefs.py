@@ -1,8 +1,9 @@
 """Who each group of tracks is, by belief propagation.
 
 A group is one of three things: more of a *host*, which is a larger group or a remembered face; the first
-group of a character; or an extra. A character has at most one first group, and a line's speaker is usually
-seen. Evidence flows both ways along a link, so a line that a profile speaks helps to name its host.
+group of a character; or an extra. A character has at most one first group, and none if their remembered
+face is seen. A line's speaker is usually seen. Evidence flows both ways along a link, so a line that a
+profile speaks helps to name its host.
 """
 
 from dataclasses import dataclass
@@ -69,6 +70,7 @@ def believe(choices: Choices) -> Beliefs:
     count, names = choices.first.shape
     hosts, links = choices.hosts, _exp(choices.links)
     known = np.eye(names + 1)[choices.remembered]
+    recalls = np.concatenate([np.zeros((count, names)), known[:, :-1]])[hosts]  # the name that a link takes
     roots = _exp(np.column_stack([choices.first, choices.extra]))
     free = np.ones_like(roots)  # how far the other groups leave each name to this one
     upward = np.zeros((*links.shape, names + 1))  # log messages to the hosts
@@ -93,6 +95,7 @@ def believe(choices: Choices) -> Beliefs:
         message = np.log1p(links[..., None] * own[:, None] / otherwise[..., None])
         upward += (1 - _DAMPING) * ((message - message.max(axis=2, keepdims=True)).clip(min=-_LIMIT) - upward)
         bids = (roots * own / (through.sum(axis=1, keepdims=True) + _others(as_root, axis=1) + _TINY))[:, :-1]
+        bids += np.einsum("gl,gln->gn", through / (otherwise + _TINY), recalls)
         taken = (1 + _others(bids, axis=0)) ** choices.cavity * (1 + bids.sum(axis=0)) ** (1 - choices.cavity)
         free[:, :-1] = np.sqrt(free[:, :-1] / taken)
     return Beliefs(beliefs, through / (as_root.sum(axis=1) + through.sum(axis=1))[:, None])
