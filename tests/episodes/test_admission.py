@@ -1,11 +1,13 @@
 import pytest
 
+from castlist.episodes.revisions import revise
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import EpisodeKeys, RunKeys
 from castlist_core.records.runs import Episode, Failure
 from castlist_core.settings import Pack
-from tests.admitting import admit
+from tests.admitting import admit, retry
+from tests.gateway.runs import finish
 
 
 @pytest.fixture
@@ -33,6 +35,30 @@ def test_the_same_inputs_again_are_the_same_revision(submit):
 def test_a_replayed_submission_does_not_displace_a_newer_one(submit):
     runs = [submit("first", b"A"), submit("again", b"A"), submit("second", b"B"), submit("again", b"A")]
     assert [run.revision for run in runs] == [1, 1, 2, 1]
+
+
+def test_a_correction_with_a_submissions_id_is_entered_once(submit, store):
+    finish(store, submitted := submit("1"))
+    assert [revise(store, submitted, "1").revision for _ in range(2)] == [2, 2]
+
+
+def test_a_submission_with_a_corrections_id_is_entered_once(submit, store):
+    finish(store, submitted := submit("first", b"A"))
+    revise(store, submitted, "1")
+    runs = [submit("1", b"B"), submit("1", b"C")]
+    assert [(run.revision, store.get(run.inputs.subtitles.key)) for run in runs] == [(3, b"B")] * 2
+
+
+def test_a_retry_takes_no_id_from_the_producer(submit, store):
+    failed = submit("first", b"A")
+    assert [retry(failed, store).revision for _ in range(2)] == [2, 2]
+    assert submit("retry-1", b"B").revision == 3
+
+
+def test_a_submission_that_was_entered_and_has_no_receipt_yet_is_not_entered_again(submit, store):
+    first = submit("first", b"A")
+    store.delete([EpisodeKeys.of(first).receipt("first")])
+    assert submit("first", b"B") == first
 
 
 def test_the_same_inputs_after_a_failure_are_tried_anew(submit, store):

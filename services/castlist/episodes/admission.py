@@ -39,7 +39,7 @@ def admit(submitted: EpisodeSubmitted, store: Store, default_pack: Pack, plan: P
 
 def retry(run: Run, store: Store, plan: Plan) -> Run | None:
     """A new revision with the same inputs, or None if the run has been superseded by other ones."""
-    submission = f"retry-{run.revision}"
+    submission = f"retry-{digest(run.id.encode())}"  # which no producer would choose
     while newest := newest_run(store, EpisodeKeys.of(run)):
         if newest.submission == submission:
             return newest
@@ -55,7 +55,7 @@ def _entered(
     submitted: EpisodeSubmitted, newest: Run | None, store: Store, model_pack: Pack, plan: Plan
 ) -> Run | None:
     """The newest run if it answers the submission, else a new one. None if its number was taken."""
-    if newest and newest.submission == submitted.submission:
+    if newest and not newest.base and newest.submission == submitted.submission:
         return newest
     inputs = plan(_inputs(submitted, store, model_pack))
     if newest and newest.inputs == inputs and _is_sound(newest, store):

@@ -32,7 +32,7 @@ def revise(store: Store, episode: Episode, request: str, amend: Amendment = lamb
         newest, standing = newest_run(store, keys), newest_named(store, keys)
         if not newest or not standing:
             raise RefusedInput(episode.episode, "it has no result")
-        if newest.submission == request:
+        if newest.base and newest.submission == request:
             return newest
         if (amended := amend(corrections_of(store, newest), newest.revision + 1)) is None:
             return newest

@@ -112,6 +112,7 @@ class Run(Episode, Stored):
     v: Literal[1, 2] = 2  # type: ignore[assignment]
     revision: int
     submission: Id
+    """The id of the request that made it. Runs with a `base` and runs without have separate spaces of ids."""
     inputs: Inputs
     corrections: str | None = None
     """The key of the episode's Corrections, as they stand in this revision."""
