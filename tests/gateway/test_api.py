@@ -88,6 +88,19 @@ def test_json_that_is_sent_as_a_form_is_told_so(api):
     )
 
 
+def test_every_route_refuses_a_repeated_parameter(api):
+    paths = api.get("/openapi.json").json()["paths"]
+    answers = {
+        api.request(method, re.sub("{.*}", "a", path) + "?character=A&character=B").text
+        for path in paths
+        for method in paths[path]
+        if path.startswith("/v1/")
+    }
+    assert answers == {
+        '{"detail":"query.character: it takes one value, and is given 2 times","code":"refused"}'
+    }
+
+
 def test_json_over_the_limit_is_refused(api):
     answer = api.post("/v1/submissions", json={**SUBMISSION, "notes": ["a" * 2**19]})
     assert (answer.status_code, answer.json()) == (

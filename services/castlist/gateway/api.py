@@ -9,6 +9,7 @@ from fastapi.security import HTTPBearer
 
 from castlist.gateway.guard import TokenGuard, confined_to
 from castlist.gateway.limits import BodyLimit, Limits
+from castlist.gateway.parameters import refuse_repeated_parameters
 from castlist.gateway.passes import Passes
 from castlist.gateway.problems import answer_problems, problems
 from castlist.gateway.routes.corrections import correction_routes
@@ -78,8 +79,7 @@ def _assembled(routers: Iterable[APIRouter], token: str, limits: Limits, check: 
     api.add_middleware(BodyLimit, limits=limits)
     api.add_middleware(TokenGuard, token=token)
     api.include_router(page_routes())
+    checks = [BEARER, check, Depends(refuse_repeated_parameters)]
     for routes in routers:
-        api.include_router(
-            routes, prefix=API_PREFIX, dependencies=[BEARER, check], responses=problems(401, 422, 503)
-        )
+        api.include_router(routes, prefix=API_PREFIX, dependencies=checks, responses=problems(401, 422, 503))
     return api
