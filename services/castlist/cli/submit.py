@@ -11,6 +11,7 @@ from rich.live import Live
 from castlist.app.batch.plan import is_batch
 from castlist.app.choosing import open_backend
 from castlist.app.files import make_folder
+from castlist.app.local.workspace import check_vacant
 from castlist.app.request import Request
 from castlist.cli import batch, options
 from castlist.cli.exits import exit_as
@@ -41,6 +42,7 @@ def submit(
             batch.run(request, out, status, lambda _: backend, wait=wait)
     request.draft()  # so that a slip is named before a missing token is
     if out:
+        check_vacant(out, request)
         make_folder(out)
     with open_backend(None, gateway, waiting=wait, priority=priority or Priority.NORMAL) as backend:
         with Console(stderr=True).status("Sending the files"):
@@ -51,6 +53,7 @@ def submit(
             return
         ended = _watched(backend.follow(accepted))
         if out and ended.state.has_result:
+            check_vacant(out, request)  # another command may have finished meanwhile
             show_result(backend.save(request, ended, out), out)
         else:
             show_status(ended)

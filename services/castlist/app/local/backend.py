@@ -10,7 +10,7 @@ from pathlib import Path
 from castlist.app.backend import Backend
 from castlist.app.files import make_folder, name_of, remove_results
 from castlist.app.local.pool import Pool
-from castlist.app.local.workspace import STORE_FOLDER, Workspace
+from castlist.app.local.workspace import STORE_FOLDER, Workspace, check_vacant
 from castlist.app.request import InBucket, Request
 from castlist.episodes.cancellation import Cancellation, CancellationReport, cancel
 from castlist.episodes.corrections.entry import correct
@@ -169,11 +169,14 @@ def name_locally(
 ) -> Result:
     """One episode, into a folder that holds its store too unless there is a library."""
     request.draft()
+    check_vacant(out, request)
     make_folder(out)
     library, observer = library or out / STORE_FOLDER, observer or Observer()
     backend = LocalBackend(library, models=models, pack=request.pack, workers=workers, observer=observer)
     with closing(backend):
-        return backend.save(request, backend.finish(request), out)
+        ended = backend.finish(request)
+        check_vacant(out, request)  # another command may have finished meanwhile
+        return backend.save(request, ended, out)
 
 
 def cores() -> int:

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 from pydantic import ValidationError
 
 from castlist.app.files import REPORT_FILE, RESULT_FILE, SOURCE_FILE, check_readable, write_whole
+from castlist.app.request import Request
 from castlist.episodes.log import named_run, newest_named
 from castlist.output.report import render_report
 from castlist_core.errors import RefusedInput
@@ -98,6 +99,22 @@ class Workspace:
         write_whole(self.out / RESULT_FILE, stored)
         write_whole(self.out / REPORT_FILE, render_report(result, self.store.get).encode())
         return result
+
+
+def check_vacant(out: Path, request: Request) -> None:
+    """Raises RefusedInput if saving would replace the result of another episode, from another file."""
+    try:
+        shown, source = _read(out / RESULT_FILE, Episode), _source(out)
+    except RefusedInput:  # there is no result to lose
+        return
+    # A file that is edited in place gets a new default id.
+    is_same_file = isinstance(request.video, Path) and source.video == request.video.resolve().as_uri()
+    if not is_same_file and shown.path != request.draft().path:
+        raise RefusedInput(
+            str(out),
+            f"it holds the result of episode {shown.episode!r}; "
+            f"give each video a folder of its own, or delete {RESULT_FILE} to replace that result",
+        )
 
 
 def episode_in(out: Path) -> Episode:
