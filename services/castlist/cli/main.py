@@ -66,6 +66,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # as standard error has it
     try:
         app()
-    except CastlistError as error:
+    except (CastlistError, OSError) as error:  # a disk may fill at any write
         typer.echo(f"castlist: {error}", err=True)
         sys.exit(REFUSED if isinstance(error, RefusedInput | ModelUnavailable) else FAILED)

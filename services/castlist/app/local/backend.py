@@ -24,7 +24,7 @@ from castlist.episodes.status import RunStatus, State, run_status, status_of
 from castlist.pipeline import PIPELINE, Pipeline
 from castlist.protocol.bodies import Accepted
 from castlist.protocol.queries import RunQuery
-from castlist_core.errors import RefusedInput, RunFailed
+from castlist_core.errors import Erased, RefusedInput, RunFailed
 from castlist_core.events import EpisodeRevised, Upload, UrgentEvent
 from castlist_core.keys import INPUTS, EpisodeKeys
 from castlist_core.models.folder import ModelFolder, ReadyModels, ready_models
@@ -85,11 +85,13 @@ class LocalBackend(Backend):
             return None
         if ended.run and not self.keeps_scratch:
             delete_scratch(self._store, ended.run)
+        if is_erased(self._store, accepted):
+            raise Erased(accepted.episode)
         if ended.error:
             raise ended.error
         status = run_status(self._store, ended.run, ended.run.revision) if ended.run else None
         if not status or status.state is State.RUNNING:
-            raise RunFailed(f"the run ended with no result in {self.library}")
+            raise RunFailed(ended.last_fault or f"the run ended with no result in {self.library}")
         return status
 
     def pause(self) -> None:

@@ -44,6 +44,8 @@ class Ended(NamedTuple):
     run: Run | None
     """None if the submission was not admitted."""
     error: CastlistError | None
+    last_fault: str | None
+    """Explains a run with no result whose failure could not be stored either, as on a full disk."""
 
 
 class Pool:
@@ -155,6 +157,7 @@ class _Watch(Observer):
         self._lock = threading.Lock()
         self._runs: dict[str, Run] = {}
         self._errors: dict[str, CastlistError] = {}
+        self._faults: dict[str, str] = {}
 
     def published(self, event: Event) -> None:
         if isinstance(event, RunStarted):
@@ -165,6 +168,8 @@ class _Watch(Observer):
             self._observer.published(event)
 
     def handled(self, service: str, event: Event, ending: Ending, seconds: float) -> None:
+        if ending.outcome is Outcome.FAULT:
+            self._faults[_path_of(event)] = f"the {service} failed: {ending.reason}"
         if ending.refusal and isinstance(event, VideoScanned):
             # The text is at fault and the video is already cut, so its analysis goes on, for the right text.
             self._errors.setdefault(_path_of(event), ending.refusal)
@@ -176,7 +181,7 @@ class _Watch(Observer):
             self._observer.handled(service, event, ending, seconds)
 
     def ending_of(self, path: str) -> Ended:
-        return Ended(self._runs.pop(path, None), self._errors.pop(path, None))
+        return Ended(self._runs.pop(path, None), self._errors.pop(path, None), self._faults.pop(path, None))
 
     def _lose(self, event: Event, error: CastlistError) -> None:
         self._errors.setdefault(_path_of(event), error)
