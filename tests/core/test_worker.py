@@ -1,4 +1,5 @@
 import os
+import signal
 import threading
 import time
 from contextlib import contextmanager
@@ -121,3 +122,12 @@ def test_a_worker_that_is_stopped_hands_its_event_on_without_using_an_attempt(st
         while not store.keys("calls/"):
             time.sleep(0.05)
     assert [event.type for event in outputs(store, bus=bus)] == ["faces.tracked"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_to_a_child_that_is_still_starting_costs_no_attempt(store, monkeypatch, number):
+    monkeypatch.setattr(child, "give_way", lambda pid: os.kill(pid, number))
+    starting = child.Child(store, 30, Priority.BACKFILL)
+    ending = starting.run(STAGE, read_event(segment_cut("work").value), lambda _: None, lambda: None)
+    starting.stop()
+    assert ending.outcome is child.Outcome.DONE

@@ -10,6 +10,7 @@ import typer
 
 from castlist.app.local.review import reviewing
 from castlist.app.local.workspace import Workspace
+from castlist.app.signals import SIGNAL_CHECK_SECONDS
 
 
 def review(
@@ -32,4 +33,5 @@ def review(
         typer.echo(f"Review: {address}\nEach correction is saved at once. Press Ctrl+C to stop.")
         if opens:
             webbrowser.open(address)
-        stopped.wait()
+        while not stopped.wait(SIGNAL_CHECK_SECONDS):
+            pass

@@ -2,10 +2,12 @@
 
 import logging
 import os
+import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from multiprocessing.connection import Connection, Pipe
@@ -19,6 +21,9 @@ from castlist_core.stage import Stage
 from castlist_core.store import Store
 
 log = logging.getLogger(__name__)
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+"""They are sent to a whole process group, and the worker decides what becomes of its child."""
 
 _TICK_SECONDS = 0.25
 # castlist spreads over cores by processes, where a library's own threads would only compete.
@@ -106,7 +111,7 @@ class Child:
 def _start() -> tuple["subprocess.Popen[bytes]", Connection]:
     """Neither kafka-python nor OpenVINO survives a fork, and a spawn runs the caller's script again."""
     ours, theirs = Pipe()
-    with theirs:
+    with theirs, _stop_signals_blocked():
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "castlist_core.worker.serving", str(theirs.fileno())],
             stdin=subprocess.PIPE,
@@ -116,6 +121,16 @@ def _start() -> tuple["subprocess.Popen[bytes]", Connection]:
         )
     threading.Thread(target=_log_printed, args=(process.stderr,), daemon=True).start()
     return process, ours
+
+
+@contextmanager
+def _stop_signals_blocked() -> Iterator[None]:
+    """A child inherits the mask, so it cannot be interrupted before it comes to ignore these signals."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _send(pipe: Connection, content: object) -> None:

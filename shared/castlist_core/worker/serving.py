@@ -13,12 +13,12 @@ from multiprocessing.connection import Connection
 from castlist_core.errors import Outage, RefusedInput
 from castlist_core.events import Event
 from castlist_core.stage import Handler, Stage
-from castlist_core.worker.child import Ending, Outcome
+from castlist_core.worker.child import STOP_SIGNALS, Ending, Outcome
 
 
 def _serve(pipe: Connection) -> None:
-    for ignored in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ignored, signal.SIG_IGN)  # sent to the whole group; the worker decides
+    for ignored in STOP_SIGNALS:
+        signal.signal(ignored, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     handlers: dict[str, Handler] = {}
 

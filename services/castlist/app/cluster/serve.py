@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 
 from castlist.app.cluster.monitoring import Monitor, Probes, answering, log_as_json
 from castlist.app.cluster.settings import ServiceSettings
+from castlist.app.signals import SIGNAL_CHECK_SECONDS
 from castlist.episodes.retention import expire_scratch
 from castlist.pipeline import PIPELINE
 from castlist_core.bus.kafka import KafkaBus
@@ -77,7 +78,8 @@ def _run_together(workers: Sequence[Worker]) -> None:
     """Until one ends, so that a service never looks healthy with a queue unserved."""
     with ThreadPoolExecutor(len(workers)) as pool:
         running = [pool.submit(worker.run) for worker in workers]
-        wait(running, return_when=FIRST_COMPLETED)
+        while not wait(running, SIGNAL_CHECK_SECONDS, FIRST_COMPLETED).done:
+            pass
         for worker in workers:
             worker.stop()
     for ended in running:
