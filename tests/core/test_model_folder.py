@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -12,10 +13,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants as hub_settings
 
+from castlist.app.local.backend import LocalBackend
+from castlist.episodes.memory import Shares
 from castlist_core.errors import ModelUnavailable
 from castlist_core.models import download
-from castlist_core.models.catalogue import PACKS, Hub, ModelFile, Wheel
+from castlist_core.models.catalogue import PACKS, Hub, ModelFile, ModelPack, Wheel
 from castlist_core.models.folder import ModelFolder, ReadyModels, cache_folder, ready_models
+from castlist_core.records.memory import Share
 from castlist_core.settings import Pack
 
 
@@ -37,13 +41,15 @@ SMALL_DETECTOR = model(MESH.source, "small.tflite")
 class HubStandIn(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self)
-        match self.server.behaviour:
+        match self.server.hiccups.pop(0) if self.server.hiccups else self.server.behaviour:
             case "serves" if "/resolve/" in self.path:
                 self.answer(302, Location="/storage/detector.onnx")
             case "serves":
                 self.answer(200, content_of("detector.onnx"))
             case "refuses":
                 self.answer(403)
+            case "is overloaded":
+                self.answer(503)
             case "sends wrong bytes":
                 self.answer(200, b"<html>Please sign in</html>")
             case "hangs":
@@ -66,6 +72,8 @@ class HubStandIn(BaseHTTPRequestHandler):
 def hub(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), HubStandIn) as server:
         server.behaviour, server.requests, server.closing = "serves", [], threading.Event()
+        server.hiccups = []
+        monkeypatch.setattr(download, "HUB_PAUSES_SECONDS", (0, 0, 0))
         server.url = f"http://127.0.0.1:{server.server_port}"
         # The client reads its environment once, on import.
         template = hub_settings.HUGGINGFACE_CO_URL_TEMPLATE.replace(hub_settings.ENDPOINT, server.url)
@@ -98,8 +106,8 @@ def wheel(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def small_packs(monkeypatch):
-    monkeypatch.setitem(PACKS, Pack.STANDARD, (MESH, DETECTOR))
-    monkeypatch.setitem(PACKS, Pack.BASIC, (MESH, SMALL_DETECTOR))
+    monkeypatch.setitem(PACKS, Pack.STANDARD, ModelPack(MESH, DETECTOR, MESH, MESH))
+    monkeypatch.setitem(PACKS, Pack.BASIC, ModelPack(SMALL_DETECTOR, None, MESH, MESH))
 
 
 @pytest.fixture(autouse=True)
@@ -121,7 +129,7 @@ def test_the_cache_follows_xdg_cache_home(tmp_path, cache):
 
 
 def test_a_first_run_fills_the_cache_with_the_standard_pack(cache, hub):
-    assert ready_models(None, None) == ReadyModels(cache, Pack.STANDARD, note=None)
+    assert ready_models(None, None) == ReadyModels(cache, Pack.STANDARD)
     assert {path.name: path.read_bytes() for path in cache.path.iterdir()} == {
         "detector.onnx": content_of("detector.onnx"),
         "mesh.tflite": content_of("mesh.tflite"),
@@ -172,6 +180,47 @@ def test_basic_stands_in_when_the_hub_fails_and_the_note_says_why(cache, hub, mo
     assert not (cache.path / DETECTOR.name).exists()
 
 
+@pytest.fixture
+def library(store, cache):
+    """Its one series was learned with the standard pack, of which the cache now lacks a file."""
+    filled(cache.path, MESH, SMALL_DETECTOR)
+    Shares.read(store, "Ward").put(store, Share(episode="1", revision=1, face_model=DETECTOR.sha256))
+    return store.root
+
+
+@pytest.mark.parametrize(
+    ("series", "is_batch", "pack"),
+    [("Ward", False, Pack.STANDARD), ("New", True, Pack.STANDARD), ("New", False, Pack.BASIC)],
+)
+def test_a_hiccup_is_waited_out_for_a_batch_or_a_series_that_needs_it(
+    library, hub, monkeypatch, series, is_batch, pack
+):
+    monkeypatch.setattr(download, "HUB_TIMEOUT_SECONDS", 1)
+    hub.hiccups = ["is overloaded", "hangs up", "hangs"]
+    assert LocalBackend(library, waits_for_hub=is_batch)._models_for(series).pack is pack
+
+
+@pytest.mark.parametrize(("behaviour", "tries"), [("is overloaded", 4), ("refuses", 1)])
+@pytest.mark.parametrize("source", ["archive/e02.mp4", "archive"])
+def test_a_series_that_needs_the_standard_pack_stops_with_the_cause(
+    castlist, library, hub, tmp_path, behaviour, tries, source
+):
+    (tmp_path / "archive").mkdir()
+    (tmp_path / "archive/e02.mp4").write_text("frames")
+    hub.behaviour = behaviour
+    status, output = castlist(f"name {source} --series Ward --library {library.name} --out out")
+    assert (status, len(hub.requests)) == (2, tries)
+    assert re.search(r"'Ward' was learned with the standard pack.*HTTP [45]03.*--pack basic", output)
+
+
+@pytest.mark.parametrize(("series", "pack"), [("New", None), ("Ward", Pack.BASIC)])
+def test_a_batch_goes_on_without_the_hub_if_its_series_is_new_or_basic_is_asked_for(
+    library, hub, series, pack
+):
+    hub.behaviour = "is overloaded"
+    assert LocalBackend(library, pack=pack, waits_for_hub=True)._models_for(series).pack is Pack.BASIC
+
+
 def test_an_offline_hub_client_gets_basic_from_the_index(cache, hub, monkeypatch):
     monkeypatch.setattr(hub_settings, "HF_HUB_OFFLINE", True)
     assert ready_models(None, None).pack is Pack.BASIC
@@ -190,7 +239,7 @@ def test_a_pack_asked_for_by_name_never_falls_back(cache, hub):
 
 def test_asking_for_basic_leaves_the_hub_alone(cache, hub):
     filled(cache.path, MESH, SMALL_DETECTOR)
-    assert ready_models(None, Pack.BASIC) == ReadyModels(cache, Pack.BASIC, note=None)
+    assert ready_models(None, Pack.BASIC) == ReadyModels(cache, Pack.BASIC)
     assert hub.requests == []
 
 
@@ -200,7 +249,7 @@ def test_a_named_folder_gives_the_best_pack_that_it_holds(tmp_path):
     assert ready.pack is Pack.BASIC
     assert f"`castlist models pull --models {folder.path}`" in ready.note
     filled(folder.path, DETECTOR)
-    assert ready_models(folder.path, None) == ReadyModels(folder, Pack.STANDARD, note=None)
+    assert ready_models(folder.path, None) == ReadyModels(folder, Pack.STANDARD)
 
 
 def test_a_named_folder_is_never_filled(tmp_path):

@@ -34,7 +34,7 @@ def name(
         backend = partial(
             LocalBackend, library, models=models, pack=request.pack, workers=workers, keeps_scratch=False
         )
-        batch.run(request, out, status, lambda bars: backend(observer=bars), library)
+        batch.run(request, out, status, lambda bars: backend(observer=bars, waits_for_hub=True), library)
     with progress() as bars:
         result = name_locally(request, out, library, models=models, workers=workers, observer=bars)
     show_result(result, out)

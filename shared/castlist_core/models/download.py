@@ -4,8 +4,10 @@ import hashlib
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from collections.abc import Iterator, Sequence
+from http import HTTPStatus
 from pathlib import Path
 
 from castlist_core.errors import ModelUnavailable
@@ -13,6 +15,9 @@ from castlist_core.models.catalogue import Hub, ModelFile, Wheel
 
 HUB_TIMEOUT_SECONDS = 8.0
 """The longest silence to wait through. A firewall that drops packets never says no."""
+
+HUB_PAUSES_SECONDS = (2.0, 5.0, 10.0)
+"""Between a patient caller's tries. With four silences, it gives up after 49 s."""
 
 # A wheel is only unzipped, so every machine asks for the same build, even where that could not run.
 _WHEEL_TAGS = (
@@ -27,15 +32,20 @@ class HubUnavailable(ModelUnavailable):
     """The hub refused, did not answer, or answered with something other than the file."""
 
 
-def download(files: Sequence[ModelFile]) -> Iterator[tuple[ModelFile, bytes]]:
+class _HubAway(HubUnavailable):
+    """It has not refused, so it may answer a little later."""
+
+
+def download(files: Sequence[ModelFile], *, patient: bool = False) -> Iterator[tuple[ModelFile, bytes]]:
     """Yield each file with its checked content, fetching each wheel once.
 
     The hub comes first, so that a caller who cannot reach it learns so before any large download.
+    A `patient` caller waits out a hiccup of the hub's.
     """
     wheels: dict[Wheel, list[ModelFile]] = {}
     for file in files:
         if isinstance(file.source, Hub):
-            yield file, _from_hub(file.source, file)
+            yield file, _outlasting(HUB_PAUSES_SECONDS if patient else (), file.source, file)
         else:
             wheels.setdefault(file.source, []).append(file)
     for wheel, members in wheels.items():
@@ -44,6 +54,15 @@ def download(files: Sequence[ModelFile]) -> Iterator[tuple[ModelFile, bytes]]:
 
 def is_intact(file: ModelFile, content: bytes) -> bool:
     return hashlib.sha256(content).hexdigest() == file.sha256
+
+
+def _outlasting(pauses: Sequence[float], hub: Hub, file: ModelFile) -> bytes:
+    for seconds in pauses:
+        try:
+            return _from_hub(hub, file)
+        except _HubAway:
+            time.sleep(seconds)
+    return _from_hub(hub, file)
 
 
 def _from_hub(hub: Hub, file: ModelFile) -> bytes:
@@ -62,11 +81,14 @@ def _from_hub(hub: Hub, file: ModelFile) -> bytes:
             timeout=HUB_TIMEOUT_SECONDS,
         )
     except httpx2.TimeoutException as error:
-        raise HubUnavailable(f"{failure} (no answer in {HUB_TIMEOUT_SECONDS:g} s)") from error
+        raise _HubAway(f"{failure} (no answer in {HUB_TIMEOUT_SECONDS:g} s)") from error
+    except (httpx2.NetworkError, httpx2.RemoteProtocolError) as error:
+        raise _HubAway(f"{failure} ({error})") from error
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
         raise HubUnavailable(f"{failure} ({error})") from error
     if not response.is_success:
-        raise HubUnavailable(f"{failure} (HTTP {response.status_code})")
+        may_pass = response.is_server_error or response.status_code == HTTPStatus.TOO_MANY_REQUESTS
+        raise (_HubAway if may_pass else HubUnavailable)(f"{failure} (HTTP {response.status_code})")
     if not is_intact(file, response.content):
         raise HubUnavailable(f"{failure} (what came has the wrong SHA-256)")
     return response.content

@@ -40,13 +40,13 @@ class ModelFolder:
     def holds(self, pack: Pack) -> bool:
         return not any(self._fault(model) for model in PACKS[pack])
 
-    def pull(self, pack: Pack) -> None:
+    def pull(self, pack: Pack, *, patient: bool = False) -> None:
         """Download whatever the pack lacks here. Raises `ModelUnavailable`."""
-        self.fetch(PACKS[pack])
+        self.fetch(PACKS[pack], patient=patient)
 
-    def fetch(self, files: Iterable[ModelFile]) -> None:
+    def fetch(self, files: Iterable[ModelFile], *, patient: bool = False) -> None:
         """Download those of `files` that are absent or damaged. Each is kept as soon as it arrives."""
-        for file, content in download([file for file in files if self._fault(file)]):
+        for file, content in download([file for file in files if self._fault(file)], patient=patient):
             self._write(file, content)
 
     def _fault(self, model: ModelFile) -> str | None:
@@ -78,29 +78,37 @@ class ReadyModels:
 
     folder: ModelFolder
     pack: Pack
-    note: str | None = None
-    """For the user, when basic stands in for standard: why, and how to get standard."""
+    why_not_standard: str | None = None
+    """When basic stands in for standard: why, and how to get standard."""
+
+    @property
+    def note(self) -> str | None:
+        """For the user."""
+        reason = self.why_not_standard
+        return reason and f"Using the basic model pack, which names fewer faces. {reason}"
 
 
-def ready_models(folder: Path | None, pack: Pack | None) -> ReadyModels:
+def ready_models(folder: Path | None, pack: Pack | None, *, patient: bool = False) -> ReadyModels:
     """Settle which models a command runs with, or raise `ModelUnavailable`.
 
     A folder that the user names is only read; the cache is filled as needed. A pack that the user
     names is never swapped. Otherwise it is standard where that can be had, and basic where not.
+    A `patient` caller waits out a hiccup of the hub's.
     """
     models = ModelFolder.at(folder)
-    return _fill_cache(models, pack) if folder is None else _read_folder(models, pack)
+    return _fill_cache(models, pack, patient) if folder is None else _read_folder(models, pack)
 
 
-def _fill_cache(cache: ModelFolder, pack: Pack | None) -> ReadyModels:
+def _fill_cache(cache: ModelFolder, pack: Pack | None, patient: bool) -> ReadyModels:
     try:
-        cache.pull(pack or Pack.STANDARD)
+        cache.pull(pack or Pack.STANDARD, patient=patient)
     except HubUnavailable as error:
         if pack is not None:
             raise
         cache.pull(Pack.BASIC)
-        return _basic_instead(
+        return ReadyModels(
             cache,
+            Pack.BASIC,
             f"{error}. For the standard pack, run `castlist models pull --models DIR` on a machine that "
             "reaches the hub, copy DIR here and pass `--models DIR`.",
         )
@@ -114,9 +122,5 @@ def _read_folder(folder: ModelFolder, pack: Pack | None) -> ReadyModels:
     except ModelUnavailable as error:
         if pack is not None or not folder.holds(Pack.BASIC):
             raise
-        return _basic_instead(folder, f"The standard pack needs {error}")
+        return ReadyModels(folder, Pack.BASIC, f"The standard pack needs {error}")
     return ReadyModels(folder, pack or Pack.STANDARD)
-
-
-def _basic_instead(folder: ModelFolder, reason: str) -> ReadyModels:
-    return ReadyModels(folder, Pack.BASIC, f"Using the basic model pack, which names fewer faces. {reason}")

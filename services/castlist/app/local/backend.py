@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 from castlist.app.backend import Backend
@@ -18,15 +17,17 @@ from castlist.episodes.corrections.request import Edit
 from castlist.episodes.erasure.markers import is_erased
 from castlist.episodes.erasure.request import Erasure, ErasureReport, erase
 from castlist.episodes.log import named_run
+from castlist.episodes.memory import Shares
 from castlist.episodes.renaming import Renamed, Renaming, RenamingReport, rename
 from castlist.episodes.retention import delete_scratch
 from castlist.episodes.status import RunStatus, State, run_status, status_of
 from castlist.pipeline import PIPELINE, Pipeline
 from castlist.protocol.bodies import Accepted
 from castlist.protocol.queries import RunQuery
-from castlist_core.errors import Erased, RefusedInput, RunFailed
+from castlist_core.errors import Erased, ModelUnavailable, RefusedInput, RunFailed
 from castlist_core.events import EpisodeRevised, Upload, UrgentEvent
 from castlist_core.keys import INPUTS, EpisodeKeys
+from castlist_core.models.catalogue import PACKS
 from castlist_core.models.folder import ModelFolder, ReadyModels, ready_models
 from castlist_core.records.runs import Episode
 from castlist_core.results.result import Result, result_of
@@ -50,6 +51,8 @@ class LocalBackend(Backend):
     workers: int | None = None
     """By default, one for each core."""
     keeps_scratch: bool = True
+    waits_for_hub: bool = False
+    """Through a hiccup, even if no series needs the standard pack."""
     observer: Observer = field(default_factory=Observer)
     pipeline: Pipeline = PIPELINE
 
@@ -57,17 +60,18 @@ class LocalBackend(Backend):
         self.place = str(self.library.resolve())
         self._store = FolderStore(self.library)
         self._pool: Pool | None = None
+        self._models: ReadyModels | None = None
 
     @property
     def circumstances(self) -> tuple[object, ...]:
-        return self._models.pack, self.library.resolve()
+        return self._models_for(None).pack, self.library.resolve()
 
     def submit(self, request: Request, notebook: Store | None = None) -> Accepted:
         if isinstance(request.video, InBucket):
             raise RefusedInput(str(request.video), "only `castlist submit` reads a video in a bucket")
         request.draft()  # so that a slip is refused before any model is fetched
         make_folder(self.library)
-        models = self._models
+        models = self._models_for(request.series)
         notes = (*request.notes, models.note) if models.note else request.notes
         draft = replace(request, pack=models.pack, notes=notes).draft()
         uploads = {
@@ -155,9 +159,21 @@ class LocalBackend(Backend):
             for workspace in shown:
                 workspace.refresh()
 
-    @cached_property
-    def _models(self) -> ReadyModels:
-        return ready_models(self.models, self.pack)
+    def _models_for(self, series: str | None) -> ReadyModels:
+        """Settled once. Basic never stands in for a series that it would recall nobody of."""
+        if not self._models:
+            patient = self.waits_for_hub or self._knows_by_standard(series)
+            self._models = ready_models(self.models, self.pack, patient=patient)
+        if (reason := self._models.why_not_standard) and self._knows_by_standard(series):
+            raise ModelUnavailable(
+                f"series {series!r} was learned with the standard pack, and the basic one would recall "
+                f"nobody. {reason} To go on without that memory, pass `--pack basic`."
+            )
+        return self._models
+
+    def _knows_by_standard(self, series: str | None) -> bool:
+        shares = Shares.read(self._store, series).standing.values() if series else ()
+        return any(share.face_model == PACKS[Pack.STANDARD].face_model for share in shares)
 
 
 def name_locally(
