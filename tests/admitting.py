@@ -5,10 +5,11 @@ from functools import partial
 from castlist.episodes import admission
 from castlist.gateway import stage
 from castlist.pipeline import PIPELINE
+from castlist_core.models.folder import ModelFolder
 
 admit = partial(admission.admit, plan=PIPELINE.plan)
 retry = partial(admission.retry, plan=PIPELINE.plan)
-start_run = partial(stage.start_run, plan=PIPELINE.plan)
+start_run = partial(stage.start_run, plan=PIPELINE.plan, models=ModelFolder.at(None))
 
 
 def under(store, prefixes):

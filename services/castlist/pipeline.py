@@ -177,7 +177,7 @@ class Pipeline:
         if row.loads:
             handler = partial(handler, models=models)
         if events.EpisodeSubmitted in row.consumes:  # it makes the runs
-            return guarded(partial(handler, default_pack=default_pack, plan=self.plan))
+            return guarded(partial(handler, default_pack=default_pack, plan=self.plan, models=models))
         if NamesEvent in row.publishes:  # it works for the episode, whichever run an event is of
             return guarded(handler, withdraw_episode)
         if row.stores:

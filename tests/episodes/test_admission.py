@@ -1,10 +1,12 @@
 import pytest
 
 from castlist.episodes.revisions import revise
+from castlist.pipeline import PIPELINE
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, Upload
 from castlist_core.keys import EpisodeKeys, RunKeys
-from castlist_core.records.runs import Episode, Failure
+from castlist_core.models.folder import ModelFolder
+from castlist_core.records.runs import Episode, Failure, Receipt
 from castlist_core.settings import Pack
 from tests.admitting import admit, retry
 from tests.gateway.runs import finish
@@ -79,6 +81,24 @@ def test_a_run_keeps_its_own_copy_of_the_text(submit, store):
 def test_only_objects_under_the_inputs_prefix_can_be_named(submit, key):
     with pytest.raises(RefusedInput, match="only objects under `inputs/`"):
         submit("first", video=key)
+
+
+def test_a_pack_other_than_the_default_is_admitted_only_if_the_services_have_it(store, models, tmp_path):
+    store.put("inputs/video", b"frames")
+
+    def started(submission, pack, folder):
+        event = EpisodeSubmitted(
+            episode="one", submission=submission, video=Upload(key="inputs/video"), pack=pack
+        )
+        return next(PIPELINE.stage("gateway", ModelFolder(folder), Pack.BASIC).load()(event, store)).run
+
+    keys = EpisodeKeys.of(Episode(episode="one"))
+    with pytest.raises(RefusedInput, match="pack: the services lack the standard pack"):
+        started("first", Pack.STANDARD, tmp_path)
+    assert store.keys(keys.log) == []
+    assert "lack the standard pack" in store.read(keys.receipt("first"), Receipt).refusal
+    assert started("second", Pack.BASIC, tmp_path).inputs.pack is Pack.BASIC
+    assert started("third", Pack.STANDARD, models).inputs.pack is Pack.STANDARD
 
 
 def test_no_id_escapes_its_prefix_or_shares_anothers():
