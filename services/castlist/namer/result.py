@@ -34,7 +34,7 @@ def assemble(
     rate = scan.frame_rate if run.inputs.recipe.looks_at_every_frame else PICTURE.segments.looks_per_second
     tracks = tuple(_track(*answered, scan, 1 / rate, keys, ids, labels) for answered in answers)
     lost = [failure.segment for failure in failures if failure.segment]
-    missing = merged([*scan.damaged, *lost])
+    missing = merged([*scan.damaged, *text.missing, *lost])
     notes = [*run.inputs.notes, *text.notes]
     if not any(turn.speakers for turn in text.turns) and not any(track.name for track in tracks):
         unremembered = ", and the series remembers none of them" if run.series else ""

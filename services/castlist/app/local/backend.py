@@ -1,6 +1,5 @@
 """This machine: the services' own handlers, with a pool of processes and a folder."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -29,6 +28,7 @@ from castlist_core.events import EpisodeRevised, Upload, UrgentEvent
 from castlist_core.keys import INPUTS, EpisodeKeys
 from castlist_core.models.catalogue import PACKS
 from castlist_core.models.folder import ModelFolder, ReadyModels, ready_models
+from castlist_core.processor import cores
 from castlist_core.records.runs import Episode
 from castlist_core.results.result import Result, result_of
 from castlist_core.settings import Pack
@@ -195,7 +195,3 @@ def name_locally(
         ended = backend.finish(request)
         check_vacant(out, request)  # another command may have finished meanwhile
         return backend.save(request, ended, out)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

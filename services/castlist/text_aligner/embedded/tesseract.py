@@ -13,10 +13,10 @@ import cv2
 from castlist.text_aligner.embedded.bitmaps import Grey
 from castlist_core.errors import RefusedInput, RunFailed
 from castlist_core.languages import language_code
-from castlist_core.processor import is_giving_way
+from castlist_core.processor import cores, is_giving_way
 
 _BATCH = 50  # pictures for one process, which takes as long to start as to read a few
-_PROCESSES = min(os.cpu_count() or 1, 4)  # other stages are running too
+_MAX_PROCESSES = 4  # other stages are running too
 _TIMEOUT_SECONDS = 300  # for a batch that takes a few
 _ONE_BLOCK = "6"  # page segmentation mode: lines of text, with no columns to look for
 _DATA_NAMES = {"zho": ("chi_sim", "chi_tra"), "srp": ("srp", "srp_latn")}  # where not just ISO 639-2/T
@@ -55,10 +55,11 @@ class Tesseract:
         """The text of each picture, in order. Only a few batches are in memory at a time."""
         rest = iter(pictures)
         running: deque[Future[list[str]]] = deque()
-        with ThreadPoolExecutor(_PROCESSES) as pool:
+        processes = min(cores(), _MAX_PROCESSES)
+        with ThreadPoolExecutor(processes) as pool:
             while batch := list(itertools.islice(rest, _BATCH)):
                 running.append(pool.submit(self._read_batch, batch))
-                if len(running) > _PROCESSES:
+                if len(running) > processes:
                     yield from running.popleft().result()
             for future in running:
                 yield from future.result()
