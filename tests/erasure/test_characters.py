@@ -123,16 +123,27 @@ def test_of_two_namesakes_only_the_one_with_the_id_goes(library):
         library.erase("character", character="Nurse")
 
 
-def test_giving_a_missed_face_the_erased_name_erases_it(library, store):
-    episode = library.episode(Bob="Bob")
-    episode.shot("Ann in disguise")
-    library.add("3", episode)
+@pytest.mark.parametrize(
+    ("action", "fields"), [("name", {"tracks": ["0000-000"]}), ("rename", {"character": "Cy"})]
+)
+def test_giving_anyone_the_erased_name_is_refused_and_costs_no_face(library, store, action, fields):
     library.erase("character", character="Ann")
+    before = library.add("3", library.episode(Cy="Cy", Bob="Bob"))
+    faces = library.likeness("3")
 
-    result = library.correct("3", "name", tracks=["0000-004"], name="Ann")
+    with pytest.raises(RefusedInput, match="'ANN' was erased"):
+        library.correct("3", action, name="ANN", **fields)
 
-    assert (names(result), result.corrections) == (["Bob"] * 4, ())
-    assert held(store, [episode.sightings[4].faces.tobytes()]) == 0
+    assert library.result("3") == before and held(store, faces) == len(faces)
+
+
+def test_a_namesake_who_stayed_can_still_be_given_a_face(library):
+    first = library.add("3", library.episode(Nurse="Cy", Bob="Bob")).character_ids["Nurse"]
+    (episode := library.episode(Nurse="Di", Bob="Bob")).shot("Di in disguise")
+    library.add("4", episode)
+    library.erase("character", character=first)
+
+    assert names(library.correct("4", "name", tracks=["0000-008"], name="Nurse"))[-1] == "Nurse"
 
 
 def test_a_face_whose_name_was_withheld_goes_too(library, store):

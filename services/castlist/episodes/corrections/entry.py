@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from castlist.episodes.corrections.request import Edit
+from castlist.episodes.erasure.markers import erased_characters
+from castlist.episodes.erasure.redaction import Redaction
 from castlist.episodes.memory import Shares
 from castlist.episodes.revisions import revise
 from castlist_core.errors import Conflict, MissingObject, RefusedInput
@@ -35,6 +37,7 @@ def correct(edit: Edit, store: Store) -> Run:
         if len(before.corrections) >= MAX_CORRECTIONS:
             raise RefusedInput(edit.episode, f"it has the most corrections allowed, {MAX_CORRECTIONS:,}")
         correction = _correction(edit, seen, before, revision, store)
+        _check_not_erased(correction, seen, store)
         unseen = [c for c in before.corrections if (c.undone_in or c.revision) > edit.revision]
         _check_unrivalled(correction, _tracks(edit, seen), unseen)
         return Corrections(corrections=(*before.corrections, correction))
@@ -138,6 +141,14 @@ def _remembered(character: str, seen: Result, store: Store) -> tuple[str, str]:
             "into", f"several are called {character!r}: give one of {', '.join(sorted(found))}"
         )
     return found.popitem()
+
+
+def _check_not_erased(correction: AnchoredCorrection, seen: Result, store: Store) -> None:
+    erased = erased_characters(store, seen.series, EpisodeKeys.of(seen))
+    if Redaction(tuple(erased.values())).speaks_of(correction):
+        raise RefusedInput(
+            "name", f"a character called {correction.name!r} was erased: give anyone else another name"
+        )
 
 
 def _check_unrivalled(
