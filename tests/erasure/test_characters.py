@@ -1,5 +1,6 @@
 import pytest
 
+from castlist.episodes.memory import Shares
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, SpeechDetected, StageFailed, Upload, VideoScanned
 from castlist_core.keys import EpisodeKeys, PictureKeys
@@ -79,19 +80,38 @@ def test_late_work_and_reprocessing_are_scrubbed_again(library, store):
     assert under(store, PictureKeys(run).folders) == []
 
 
-def test_a_later_episode_never_publishes_the_character_nor_gives_her_lines_to_a_listener(library, store):
-    library.erase("character", character="Ann")
+def test_a_later_episode_never_publishes_the_character_and_names_the_others_as_it_would_have(library, store):
     later = library.episode(ANN="ANN", Bob="Bob")
     for _ in range(4):
         later.shot("Cy", line="ANN")
+    others = [name for name in names(library.add("control", later)) if name != "ANN"]
+    library.erase("episode", episode="control")
+    library.erase("character", character="Ann")
     library.published.clear()
 
     result = library.add("3", later)
 
-    assert (result.revision, names(result)) == (1, ["Bob"] * 4 + [None] * 4)
-    assert {event.name for event in library.published[:-1]} == {"Bob", None}
-    hers = [s.faces.tobytes() for s, who in zip(later.sightings, later.truth, strict=True) if who == "ANN"]
-    assert held(store, hers) == 0
+    assert (result.revision, names(result)) == (1, others) and len(others) == 8
+    assert not any(b"ann" in event.packed().lower() for event in library.published)
+    assert [role.name for role in Shares.read(store, "Harbour").standing["3"].roles] == ["Bob"]
+
+
+def test_a_new_namesake_is_withheld_with_a_note_and_is_back_under_another_name(library):
+    library.add("3", library.episode(Nurse="Cy", Bob="Bob"))
+    library.erase("character", character="Nurse")
+    later = library.episode(Nurse="Di", Ann="Ann", Bob="Bob")
+
+    withheld = library.add("4", later)
+    library.erase("character", character="Nurse")
+    library.correct("4", "rename", character="Bob", name="Rob")
+    later.turns = [
+        turn.model_copy(update={"speakers": ("Medic",)}) if turn.speakers == ("Nurse",) else turn
+        for turn in later.turns
+    ]
+
+    assert names(withheld) == ["Ann", "Bob"] * 4 and not is_on_topic(library, "Nurse")
+    assert "erased: Nurse (4 of the tracks)" in withheld.notes[-1]
+    assert names(back := library.add("4", later)) == ["Medic", "Ann", "Rob"] * 4 and not back.notes
 
 
 def test_all_that_were_merged_and_renamed_go_with_the_corrections_that_name_them(library, store):

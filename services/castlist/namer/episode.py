@@ -11,6 +11,7 @@ from castlist.namer.naming import Namer, Naming
 from castlist.namer.result import assemble
 from castlist.namer.series.memory import Memory
 from castlist.namer.sightings import Sighting, sightings_of
+from castlist.namer.withholding import withheld_from_result, withheld_from_share
 from castlist_core.keys import EpisodeKeys, PictureKeys, RunKeys
 from castlist_core.records.faces import Descriptions, SpeakingScores, Tracks
 from castlist_core.records.footage import Scan
@@ -39,10 +40,11 @@ def name_run(run: Run, store: Store) -> Result | None:
         erased = redaction.faces_among(sightings, scan.seconds)
         others = [sighting for number, sighting in enumerate(sightings) if number not in erased]
         result = _result(run, store, scan, redaction.text(text), others, failures, redaction)
-        # Only naming shows which faces are an erased character's. It is then done again, without them.
-        applied, redaction = redaction, Redaction.noted(store, run, result)
-        if redaction == applied:
-            return result
+        if run.inputs.portrait_of and redaction.names_in(result):
+            break
+        applied, redaction = redaction, Redaction.noted(store, run)
+        if redaction == applied:  # or else an erasure came meanwhile
+            return withheld_from_result(result, redaction)
     erase_episode(store, EpisodeKeys.of(run))  # a photograph of an erased character goes whole
     return None
 
@@ -57,7 +59,7 @@ def _result(
     redaction: Redaction,
 ) -> Result:
     namer = Namer(run, scan, text, sightings, redaction.corrections(corrections_of(store, run).standing))
-    naming, position = _with_series(namer, run, store)
+    naming, position = _with_series(namer, run, store, redaction)
     result = assemble(run, scan, naming.text, naming.answers, failures, naming.ids)
     notes = (*result.notes, *naming.notes)
     return result.model_copy(
@@ -65,13 +67,13 @@ def _result(
     )
 
 
-def _with_series(namer: Namer, run: Run, store: Store) -> tuple[Naming, int | None]:
+def _with_series(namer: Namer, run: Run, store: Store, redaction: Redaction) -> tuple[Naming, int | None]:
     if run.series is None or run.inputs.method is not Method.JOINT:
         return namer.name(Memory((), run.episode, run.inputs.face_model)), None
     while True:
         shares = Shares.read(store, run.series)
         naming = namer.name(Memory(shares.standing.values(), run.episode, run.inputs.face_model))
-        if shares.put(store, naming.share):
+        if shares.put(store, withheld_from_share(naming.share, redaction)):
             return naming, shares.position
 
 

@@ -22,6 +22,7 @@ _LOOKS_PER_PLACE = 5  # so that each segment's piece of a track has places, also
 _LIKELY = 0.5  # a face whose name was withheld is the character's from this probability
 
 C = TypeVar("C", bound=Correction)
+T = TypeVar("T", AlignedText, Result)
 
 
 class _Placed(Protocol):
@@ -42,23 +43,20 @@ class Redaction:
     """The result that stands still shows some of it."""
 
     @classmethod
-    def noted(cls, store: Store, run: Run, draft: Result | None = None) -> Self:
-        """Store the traces in the result that stands, and in the run's draft, and read all the episode's."""
+    def noted(cls, store: Store, run: Run) -> Self:
+        """Store the traces in the result that stands, and read all the episode's.
+
+        A result that is made after the erasure leaves none, since it has only a name to go by.
+        """
         keys = EpisodeKeys.of(run)
         if not (characters := tuple(erased_characters(store, run.series, keys).values())):
             return cls()
-
-        def note(named: Run, result: Result) -> bool:
-            text = store.read(RunKeys.of_base(named).text, AlignedText)
-            if traces := _traces(cls(characters), result, text):
-                store.write(keys.traces + digest(pack(traces)), traces)
-            return traces is not None
-
-        standing = newest_named(store, keys)
-        tainted = standing is not None and note(standing, result_of(store, standing))
-        if draft:
-            note(run, draft)
-        return cls(characters, tuple(store.read(key, Traces) for key in store.keys(keys.traces)), tainted)
+        found = None
+        if standing := newest_named(store, keys):
+            text = store.read(RunKeys.of_base(standing).text, AlignedText)
+            if found := _traces(cls(characters), result_of(store, standing), text):
+                note_traces(store, keys, found)
+        return cls(characters, tuple(store.read(key, Traces) for key in store.keys(keys.traces)), bool(found))
 
     @property
     def id(self) -> str:
@@ -73,6 +71,14 @@ class Redaction:
             or (character not in erased.spared and not called.isdisjoint(map(label_key, erased.labels)))
             for erased in self.characters
         )
+
+    def names_in(self, result: Result) -> set[str]:
+        """Those by which a result calls erased characters."""
+        ids = result.character_ids
+        mentioned = {name for scene in result.scenes for name in scene.characters}
+        mentioned |= {candidate.name for track in result.tracks for candidate in track.runners_up}
+        names = {name for name in mentioned - ids.keys() if self.covers(None, [name])}
+        return names | {c.name for c in result.characters if self.covers(ids[c.name], (c.name, *c.aliases))}
 
     def speaks_of(self, correction: Correction) -> bool:
         merged = self.covers(correction.into, ())
@@ -90,37 +96,36 @@ class Redaction:
         return {track for anchors in near for track in locator.tracks_at(anchors)}
 
     def corrections(self, corrections: Iterable[C]) -> list[C]:
-        """Without those that have been noted. A new one must first lead to the faces that it names."""
+        """Without those that have been noted."""
         noted = {correction for traces in self.traces for correction in traces.corrections}
         return [correction for correction in corrections if correction.id not in noted]
 
     def text(self, text: AlignedText) -> AlignedText:
         """Their lines lose their speaker, and so cannot give the name to whoever listens."""
         gone = {label for traces in self.traces for label in traces.labels}
-        if not gone:
-            return text
-
-        def others(labels: Iterable[str]) -> tuple[str, ...]:
-            return tuple(label for label in labels if label not in gone)
-
-        aliases = {alias: name for alias, name in text.alignment.aliases.items() if name not in gone}
-        turns = tuple(own.model_copy(update={"speakers": others(own.speakers)}) for own in text.turns)
-        scenes = tuple(own.model_copy(update={"characters": others(own.characters)}) for own in text.scenes)
         cast = tuple(member for member in text.cast if member.name not in gone)
-        alignment = text.alignment.model_copy(update={"aliases": aliases})
-        return text.model_copy(
-            update={"turns": turns, "scenes": scenes, "cast": cast, "alignment": alignment}
-        )
+        return without_labels(text, gone).model_copy(update={"cast": cast}) if gone else text
+
+
+def note_traces(store: Store, episode: EpisodeKeys, traces: Traces) -> None:
+    store.write(episode.traces + digest(pack(traces)), traces)
+
+
+def without_labels(text: T, gone: Collection[str]) -> T:
+    def others(labels: Iterable[str]) -> tuple[str, ...]:
+        return tuple(label for label in labels if label not in gone)
+
+    aliases = {alias: name for alias, name in text.alignment.aliases.items() if name not in gone}
+    turns = tuple(own.model_copy(update={"speakers": others(own.speakers)}) for own in text.turns)
+    scenes = tuple(own.model_copy(update={"characters": others(own.characters)}) for own in text.scenes)
+    alignment = text.alignment.model_copy(update={"aliases": aliases})
+    return text.model_copy(update={"turns": turns, "scenes": scenes, "alignment": alignment})
 
 
 def _traces(redaction: Redaction, result: Result, text: AlignedText) -> Traces | None:
     """`text` is the one that the result was made from, under its own labels."""
-    ids = result.character_ids
-    erased = [own for own in result.characters if redaction.covers(ids[own.name], (own.name, *own.aliases))]
-    mentioned = {name for scene in result.scenes for name in scene.characters}
-    mentioned |= {candidate.name for track in result.tracks for candidate in track.runners_up}
-    names = {name for name in mentioned - ids.keys() if redaction.covers(None, [name])}
-    names |= {own.name for own in erased}
+    names = redaction.names_in(result)
+    erased = [own for own in result.characters if own.name in names]
     staying = {
         label_key(name) for own in result.characters if own not in erased for name in (own.name, *own.aliases)
     }
@@ -136,13 +141,13 @@ def _traces(redaction: Redaction, result: Result, text: AlignedText) -> Traces |
     for written, named in zip(text.turns, result.turns, strict=True):
         if named.speakers and names.isdisjoint(named.speakers) and len(written.speakers) == 1:
             labels -= set(written.speakers)
-    tracks = (track.boxes for track in result.tracks if _has_name(track, names))
+    tracks = (track.boxes for track in result.tracks if has_name(track, names))
     looks = ([box] for boxes in tracks for box in (*boxes[::_LOOKS_PER_PLACE], boxes[-1]))
     anchors = anchors_for(looks, result.video.seconds)
     return Traces(**dict(anchors), labels=tuple(sorted(labels)), corrections=corrections)
 
 
-def _has_name(track: NamedTrack, names: Collection[str]) -> bool:
+def has_name(track: NamedTrack, names: Collection[str]) -> bool:
     if track.name is not None:
         return track.name in names
     return any(other.name in names and other.confidence >= _LIKELY for other in track.runners_up)
