@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from castlist.episodes.erasure.matching import sure_matches
 from castlist.episodes.memory import Shares
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, SpeechDetected, StageFailed, Upload, VideoScanned
@@ -54,6 +56,32 @@ def test_a_face_that_only_the_memory_named_goes_too(library, store):
     library.erase("character", character="Ann")
 
     assert held(store, ann) == 0 and names(library.result("3")) == ["Bob"] * 4
+
+
+def test_an_unnamed_track_with_her_face_is_previewed_and_goes_and_a_strangers_stays(library, store):
+    glimpse = library.episode()
+    for person in ("Ann", "Cy"):
+        glimpse.shot(person)
+    assert names(library.add("3", glimpse)) == [None, None]
+
+    preview = library.erase("character", character="Ann", dry_run=True)
+    report = library.erase("character", character="Ann")
+
+    assert [(r.episode, r.tracks, r.unnamed) for r in preview.removed] == [
+        ("1", 4, 0),
+        ("2", 4, 0),
+        ("3", 1, 1),
+    ]
+    assert (report.removed, report.pending) == (preview.removed, [])
+    assert [track.id for track in library.result("3").tracks] == ["0000-001"]
+    assert [held(store, [s.faces.tobytes()]) for s in glimpse.sightings] == [0, 1]
+
+
+def test_no_unnamed_track_matches_where_the_others_look_as_much_like_her():
+    her, lookalike, stranger = np.array([1.0, 0]), np.array([0.96, 0.28]), np.array([0, 1.0])
+
+    assert sure_matches([her, her], [stranger], [stranger, her]) == [1]
+    assert sure_matches([her, her], [lookalike], [her]) == sure_matches([her, her], [], [her]) == []
 
 
 def test_late_work_and_reprocessing_are_scrubbed_again(library, store):

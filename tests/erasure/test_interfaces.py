@@ -10,6 +10,7 @@ from castlist.cli.main import app
 from castlist.gateway.api import build_api
 from castlist.gateway.limits import Limits
 from castlist_core.errors import RefusedInput
+from castlist_core.media.jpeg import from_jpeg
 from tests.erasure.remains import held
 from tests.gateway.runs import AUTHORIZED, TOKEN
 
@@ -62,6 +63,40 @@ def test_a_request_that_is_unclear_erases_nothing(api, library):
     assert len(library.result("1").tracks) == 8
 
 
+@pytest.mark.parametrize(
+    ("asked", "tracks"), [({"scope": "character", "character": "Ann"}, 4), ({"scope": "series"}, 8)]
+)
+def test_a_dry_run_shows_the_faces_and_changes_nothing(api, store, asked, tracks):
+    before = store.stamps("")
+
+    answer = api.post("/v1/erasures", json={**asked, "series": "Harbour", "dry_run": True}).json()
+
+    assert [(own["episode"], own["tracks"]) for own in answer["removed"]] == [("1", tracks), ("2", tracks)]
+    assert from_jpeg(base64.b64decode(answer["sheet"])).size >= 2 * tracks * 112 * 112 * 3
+    assert store.stamps("") == before
+
+
+def test_the_commands_dry_run_writes_the_sheet_and_erases_nothing_even_with_yes(library, out, monkeypatch):
+    monkeypatch.chdir(out)
+
+    ran = castlist_erase(out, "--character", "Ann", "--dry-run", "--yes")
+
+    assert ran.exit_code == 0 and "2: 4 tracks" in ran.output
+    assert from_jpeg((out / "faces-to-erase.jpg").read_bytes()).shape == (112, 8 * 112, 3)
+    assert len(library.result("1").tracks) == 8
+
+
+def test_the_command_says_so_if_no_face_is_removed(library, out):
+    (episode := library.episode(Bob="Bob")).shot(line="Radio", off_screen=True)
+    episode.shot("Bob", line="Bob")
+    library.add("3", episode)
+
+    ran = castlist_erase(out, "--character", "Radio", input="y\n")
+
+    assert "This removes no face" in ran.output and "No face was removed" in ran.output
+    assert ran.exit_code == 0 and "Erased" not in ran.output
+
+
 def test_erasing_a_character_rewrites_the_output_folders(library, store, out):
     thumbnail = base64.b64encode(store.get(library.result("1").tracks[0].thumbnail))
     assert thumbnail in (out / "report.html").read_bytes()
@@ -69,6 +104,7 @@ def test_erasing_a_character_rewrites_the_output_folders(library, store, out):
     ran = castlist_erase(out, "--character", "Ann", input="y\n")
 
     assert f"Erase the character 'Ann' of the series 'Harbour', in {store.root}?" in ran.output
+    assert ran.output.index("1: 4 tracks (0 unnamed), 11.6 s") < ran.output.index("It cannot be undone")
     assert ran.exit_code == 0 and "from 2 of 2 episodes" in ran.output
     assert thumbnail not in (out / "report.html").read_bytes()
     assert "Ann" not in (out / "names.json").read_text() + (out / "report.html").read_text()

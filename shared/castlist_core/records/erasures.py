@@ -1,8 +1,19 @@
 """What stays of an erasure, so that nothing can undo it. None of it holds a picture or a descriptor."""
 
-from castlist_core.records.base import Stored
+from castlist_core.records.base import Documented, Stored
 from castlist_core.records.corrections import Anchors
 from castlist_core.records.runs import Run
+
+
+class Removal(Documented):
+    """What an erasure takes from one episode's result."""
+
+    episode: str
+    tracks: int
+    unnamed: int
+    """How many of the tracks have no name."""
+    seconds: float
+    """The tracks' length in all."""
 
 
 class ErasedEpisode(Stored):
@@ -23,6 +34,8 @@ class ErasedCharacter(Stored):
     """All that they were called."""
     spared: tuple[str, ...]
     """The ids of the other characters at the time, who stay even if they have one of the labels."""
+    removed: tuple[Removal, ...] | None = None
+    """So that a repeated request has the same answer. None if 0.2.0 stored it."""
 
 
 class Traces(Anchors, Stored):

@@ -51,12 +51,14 @@ class Redaction:
         keys = EpisodeKeys.of(run)
         if not (characters := tuple(erased_characters(store, run.series, keys).values())):
             return cls()
-        found = None
-        if standing := newest_named(store, keys):
+        standing = newest_named(store, keys)
+        result, found = result_of(store, standing) if standing else None, None
+        if standing and result:
             text = store.read(RunKeys.of_base(standing).text, AlignedText)
-            if found := _traces(cls(characters), result_of(store, standing), text):
+            if found := _traces(cls(characters), result, text):
                 note_traces(store, keys, found)
-        return cls(characters, tuple(store.read(key, Traces) for key in store.keys(keys.traces)), bool(found))
+        traces = tuple(store.read(key, Traces) for key in store.keys(keys.traces))
+        return cls(characters, traces, found is not None or (result is not None and _shows(result, traces)))
 
     @property
     def id(self) -> str:
@@ -141,10 +143,22 @@ def _traces(redaction: Redaction, result: Result, text: AlignedText) -> Traces |
     for written, named in zip(text.turns, result.turns, strict=True):
         if named.speakers and names.isdisjoint(named.speakers) and len(written.speakers) == 1:
             labels -= set(written.speakers)
-    tracks = (track.boxes for track in result.tracks if has_name(track, names))
-    looks = ([box] for boxes in tracks for box in (*boxes[::_LOOKS_PER_PLACE], boxes[-1]))
-    anchors = anchors_for(looks, result.video.seconds)
-    return Traces(**dict(anchors), labels=tuple(sorted(labels)), corrections=corrections)
+    tracks = (track for track in result.tracks if has_name(track, names))
+    return traces_of(tracks, result.video.seconds, labels, corrections)
+
+
+def traces_of(
+    tracks: Iterable[NamedTrack], seconds: float, labels: Iterable[str] = (), corrections: Iterable[str] = ()
+) -> Traces:
+    looks = ([box] for track in tracks for box in (*track.boxes[::_LOOKS_PER_PLACE], track.boxes[-1]))
+    anchors = anchors_for(looks, seconds)
+    return Traces(**dict(anchors), labels=tuple(sorted(labels)), corrections=tuple(corrections))
+
+
+def _shows(result: Result, traces: Iterable[Traces]) -> bool:
+    """Whether it has one of the very tracks that were noted."""
+    places = {(place.time, *place.box) for own in traces for place in own.places}
+    return any(track.boxes[-1] in places for track in result.tracks)
 
 
 def has_name(track: NamedTrack, names: Collection[str]) -> bool:

@@ -20,7 +20,7 @@ def erasure_routes(store: Store, publish: Callable[[Event], None]) -> APIRouter:
 
     @routes.post("/erasures", responses=waiting | problems(408, 413))
     def make_erasure(erasure: Erasure, response: Response) -> ErasureReport:
-        """Erase an episode, a series or a character. It cannot be undone."""
+        """Erase an episode, a series or a character. It cannot be undone, so try `dry_run` first."""
         report = erase(erasure, store, publish)
         if report.pending:
             response.status_code = HTTPStatus.ACCEPTED
