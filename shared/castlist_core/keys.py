@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from castlist_core.records.runs import Episode, Run
 
 INPUTS = "inputs/"
+COPIES = f"{INPUTS}sha256/"
+"""The files that `castlist submit` stored, each under the hash of its content."""
 EPISODES = "episodes/"
 SERIES = "series/"
 ATTEMPTS = "attempts/"

@@ -1,4 +1,5 @@
 import base64
+import hashlib
 import threading
 
 import pytest
@@ -10,6 +11,8 @@ from castlist.cli.main import app
 from castlist.gateway.api import build_api
 from castlist.gateway.limits import Limits
 from castlist_core.errors import RefusedInput
+from castlist_core.events import Upload
+from castlist_core.keys import COPIES
 from castlist_core.media.jpeg import from_jpeg
 from tests.erasure.remains import held
 from tests.gateway.runs import AUTHORIZED, TOKEN
@@ -47,6 +50,25 @@ def test_the_api_forgets_an_erased_episode_and_refuses_its_id(api):
 
     assert api.delete("/v1/inputs/1").status_code == 204
     assert api.post("/v1/erasures", json={"scope": "episode", **episode}).json()["inputs"] == []
+
+
+def test_the_copies_that_submit_stored_go_with_the_last_episode_that_uses_them(api, library, store):
+    def copy(content):
+        store.put(key := COPIES + hashlib.sha256(content.encode()).hexdigest(), content.encode())
+        return Upload(key=key)
+
+    video, shared, draft, final, unused = map(copy, ("video", "cast", "draft", "final", "not yet submitted"))
+    episode, name = library.episode(Ann="Ann"), video.key.removeprefix("inputs/")
+    library.add("3", episode, video=name, script=draft, subtitles=shared)
+    library.add("3", episode, video=name, script=final, subtitles=shared)
+    library.series = "Another"
+    library.add("3", episode, video=name, subtitles=shared)
+
+    first = api.post("/v1/erasures", json={"scope": "series", "series": "Harbour"}).json()
+    assert set(store.keys(COPIES)) == {video.key, shared.key, unused.key} and video.key in first["inputs"]
+
+    assert library.erase("episode", episode="3").inputs == []
+    assert store.keys("inputs/") == ["inputs/1", "inputs/2", unused.key]
 
 
 def test_a_request_that_is_unclear_erases_nothing(api, library):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from castlist.episodes.erasure.copies import delete_copies
 from castlist.episodes.erasure.markers import erase_episode
 from castlist.episodes.erasure.redaction import Redaction
 from castlist.episodes.log import corrections_of, decide, failures_of
@@ -45,7 +46,8 @@ def name_run(run: Run, store: Store) -> Result | None:
         applied, redaction = redaction, Redaction.noted(store, run)
         if redaction == applied:  # or else an erasure came meanwhile
             return withheld_from_result(result, redaction)
-    erase_episode(store, EpisodeKeys.of(run))  # a photograph of an erased character goes whole
+    # A photograph of an erased character goes whole.
+    delete_copies(store, [erase_episode(store, EpisodeKeys.of(run))])
     return None
 
 

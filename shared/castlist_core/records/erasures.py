@@ -23,6 +23,8 @@ class ErasedEpisode(Stored):
     """The revision that withdraws its names. None if no submission was ever admitted."""
     videos: tuple[str, ...]
     """The keys of the producers' videos that it was made from."""
+    texts: tuple[str, ...] = ()
+    """The identities of its other files."""
 
 
 class ErasedCharacter(Stored):

@@ -10,7 +10,7 @@ from castlist.app.request import stamp_of
 from castlist.protocol.queries import API_PREFIX
 from castlist_core.errors import NotFound, RefusedInput
 from castlist_core.events import Upload
-from castlist_core.keys import INPUTS, digest
+from castlist_core.keys import COPIES, digest
 from castlist_core.records.base import Stored
 from castlist_core.store import Store
 
@@ -25,7 +25,7 @@ def upload(client: GatewayClient, path: Path, hashes: Store | None = None) -> Up
     """Unless it is there already. `hashes` remembers the hash while the file keeps its size and time."""
     check_readable(path)
     size, _ = stamp = stamp_of(path)
-    key = f"{INPUTS}sha256/{_sha256(path, stamp, hashes)}"
+    key = COPIES + _sha256(path, stamp, hashes)
     try:
         client.content(f"{API_PREFIX}/{key}")
     except NotFound:

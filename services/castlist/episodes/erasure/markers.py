@@ -6,6 +6,7 @@ was interrupted, or overtaken by work in flight, is finished by the next to look
 
 from collections.abc import Collection
 
+from castlist.episodes.erasure.copies import texts_of
 from castlist.episodes.memory import Shares
 from castlist_core.keys import EpisodeKeys, SeriesKeys, characters_erased_from
 from castlist_core.records.base import pack
@@ -62,6 +63,7 @@ def _marker(store: Store, keys: EpisodeKeys) -> ErasedEpisode:
     return ErasedEpisode(
         closing=runs[-1].model_copy(update={"revision": runs[-1].revision + 1}) if runs else None,
         videos=tuple(sorted({run.inputs.video.key for run in runs})),
+        texts=tuple(sorted({text for run in runs for text in texts_of(run)})),
     )
 
 

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from castlist.episodes.corrections.request import Name
 from castlist.episodes.erasure.characters import character_to_erase
+from castlist.episodes.erasure.copies import delete_copies
 from castlist.episodes.erasure.finding import FoundTracks, all_tracks, tracks_of
 from castlist.episodes.erasure.markers import erase_episode, erased_characters, forget_characters, is_erased
 from castlist.episodes.erasure.preview import sheet_for
@@ -89,6 +90,7 @@ def erase(erasure: Erasure, store: Store, announce: Announce) -> ErasureReport:
     closings = [own.closing for own in erased if own.closing]
     for run in closings:
         announce(EpisodeRevised(run=run))
+    delete_copies(store, erased)
     return ErasureReport(
         episodes=[run.episode for run in closings],
         inputs=_remaining(store, (video for own in erased for video in own.videos)),
