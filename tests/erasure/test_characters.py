@@ -1,5 +1,8 @@
+import numpy as np
 import pytest
 
+from castlist.episodes.erasure.matching import sure_matches
+from castlist.episodes.memory import Shares
 from castlist_core.errors import RefusedInput
 from castlist_core.events import EpisodeSubmitted, SpeechDetected, StageFailed, Upload, VideoScanned
 from castlist_core.keys import EpisodeKeys, PictureKeys
@@ -55,6 +58,32 @@ def test_a_face_that_only_the_memory_named_goes_too(library, store):
     assert held(store, ann) == 0 and names(library.result("3")) == ["Bob"] * 4
 
 
+def test_an_unnamed_track_with_her_face_is_previewed_and_goes_and_a_strangers_stays(library, store):
+    glimpse = library.episode()
+    for person in ("Ann", "Cy"):
+        glimpse.shot(person)
+    assert names(library.add("3", glimpse)) == [None, None]
+
+    preview = library.erase("character", character="Ann", dry_run=True)
+    report = library.erase("character", character="Ann")
+
+    assert [(r.episode, r.tracks, r.unnamed) for r in preview.removed] == [
+        ("1", 4, 0),
+        ("2", 4, 0),
+        ("3", 1, 1),
+    ]
+    assert (report.removed, report.pending) == (preview.removed, [])
+    assert [track.id for track in library.result("3").tracks] == ["0000-001"]
+    assert [held(store, [s.faces.tobytes()]) for s in glimpse.sightings] == [0, 1]
+
+
+def test_no_unnamed_track_matches_where_the_others_look_as_much_like_her():
+    her, lookalike, stranger = np.array([1.0, 0]), np.array([0.96, 0.28]), np.array([0, 1.0])
+
+    assert sure_matches([her, her], [stranger], [stranger, her]) == [1]
+    assert sure_matches([her, her], [lookalike], [her]) == sure_matches([her, her], [], [her]) == []
+
+
 def test_late_work_and_reprocessing_are_scrubbed_again(library, store):
     run, ann = library.run("1"), library.likeness("1", "Ann")
     work = {key: store.get(key) for key in under(store, PictureKeys(run).folders)}
@@ -79,19 +108,38 @@ def test_late_work_and_reprocessing_are_scrubbed_again(library, store):
     assert under(store, PictureKeys(run).folders) == []
 
 
-def test_a_later_episode_never_publishes_the_character_nor_gives_her_lines_to_a_listener(library, store):
-    library.erase("character", character="Ann")
+def test_a_later_episode_never_publishes_the_character_and_names_the_others_as_it_would_have(library, store):
     later = library.episode(ANN="ANN", Bob="Bob")
     for _ in range(4):
         later.shot("Cy", line="ANN")
+    others = [name for name in names(library.add("control", later)) if name != "ANN"]
+    library.erase("episode", episode="control")
+    library.erase("character", character="Ann")
     library.published.clear()
 
     result = library.add("3", later)
 
-    assert (result.revision, names(result)) == (1, ["Bob"] * 4 + [None] * 4)
-    assert {event.name for event in library.published[:-1]} == {"Bob", None}
-    hers = [s.faces.tobytes() for s, who in zip(later.sightings, later.truth, strict=True) if who == "ANN"]
-    assert held(store, hers) == 0
+    assert (result.revision, names(result)) == (1, others) and len(others) == 8
+    assert not any(b"ann" in event.packed().lower() for event in library.published)
+    assert [role.name for role in Shares.read(store, "Harbour").standing["3"].roles] == ["Bob"]
+
+
+def test_a_new_namesake_is_withheld_with_a_note_and_is_back_under_another_name(library):
+    library.add("3", library.episode(Nurse="Cy", Bob="Bob"))
+    library.erase("character", character="Nurse")
+    later = library.episode(Nurse="Di", Ann="Ann", Bob="Bob")
+
+    withheld = library.add("4", later)
+    library.erase("character", character="Nurse")
+    library.correct("4", "rename", character="Bob", name="Rob")
+    later.turns = [
+        turn.model_copy(update={"speakers": ("Medic",)}) if turn.speakers == ("Nurse",) else turn
+        for turn in later.turns
+    ]
+
+    assert names(withheld) == ["Ann", "Bob"] * 4 and not is_on_topic(library, "Nurse")
+    assert "erased: Nurse (4 of the tracks)" in withheld.notes[-1]
+    assert names(back := library.add("4", later)) == ["Medic", "Ann", "Rob"] * 4 and not back.notes
 
 
 def test_all_that_were_merged_and_renamed_go_with_the_corrections_that_name_them(library, store):
@@ -123,16 +171,27 @@ def test_of_two_namesakes_only_the_one_with_the_id_goes(library):
         library.erase("character", character="Nurse")
 
 
-def test_giving_a_missed_face_the_erased_name_erases_it(library, store):
-    episode = library.episode(Bob="Bob")
-    episode.shot("Ann in disguise")
-    library.add("3", episode)
+@pytest.mark.parametrize(
+    ("action", "fields"), [("name", {"tracks": ["0000-000"]}), ("rename", {"character": "Cy"})]
+)
+def test_giving_anyone_the_erased_name_is_refused_and_costs_no_face(library, store, action, fields):
     library.erase("character", character="Ann")
+    before = library.add("3", library.episode(Cy="Cy", Bob="Bob"))
+    faces = library.likeness("3")
 
-    result = library.correct("3", "name", tracks=["0000-004"], name="Ann")
+    with pytest.raises(RefusedInput, match="'ANN' was erased"):
+        library.correct("3", action, name="ANN", **fields)
 
-    assert (names(result), result.corrections) == (["Bob"] * 4, ())
-    assert held(store, [episode.sightings[4].faces.tobytes()]) == 0
+    assert library.result("3") == before and held(store, faces) == len(faces)
+
+
+def test_a_namesake_who_stayed_can_still_be_given_a_face(library):
+    first = library.add("3", library.episode(Nurse="Cy", Bob="Bob")).character_ids["Nurse"]
+    (episode := library.episode(Nurse="Di", Bob="Bob")).shot("Di in disguise")
+    library.add("4", episode)
+    library.erase("character", character=first)
+
+    assert names(library.correct("4", "name", tracks=["0000-008"], name="Nurse"))[-1] == "Nurse"
 
 
 def test_a_face_whose_name_was_withheld_goes_too(library, store):
