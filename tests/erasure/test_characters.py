@@ -108,18 +108,16 @@ def test_late_work_and_reprocessing_are_scrubbed_again(library, store):
     assert under(store, PictureKeys(run).folders) == []
 
 
-def test_a_later_episode_never_publishes_the_character_and_names_the_others_as_it_would_have(library, store):
+def test_a_later_episode_never_publishes_the_character_nor_gives_her_lines_to_a_listener(library, store):
     later = library.episode(ANN="ANN", Bob="Bob")
     for _ in range(4):
         later.shot("Cy", line="ANN")
-    others = [name for name in names(library.add("control", later)) if name != "ANN"]
-    library.erase("episode", episode="control")
     library.erase("character", character="Ann")
     library.published.clear()
 
     result = library.add("3", later)
 
-    assert (result.revision, names(result)) == (1, others) and len(others) == 8
+    assert (result.revision, names(result)) == (1, ["Bob"] * 4 + [None] * 4)
     assert not any(b"ann" in event.packed().lower() for event in library.published)
     assert [role.name for role in Shares.read(store, "Harbour").standing["3"].roles] == ["Bob"]
 

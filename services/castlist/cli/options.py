@@ -71,7 +71,7 @@ Models = Annotated[
     Path | None, typer.Option(envvar="CASTLIST_MODELS", help="A folder of models. Default: the user's cache.")
 ]
 Workers = Annotated[
-    int | None, typer.Option(min=1, envvar="CASTLIST_WORKERS", help="Default: one for each core.")
+    int | None, typer.Option(min=1, envvar="CASTLIST_WORKERS", help="Default: one for each usable core.")
 ]
 Library = Annotated[
     Path | None,

@@ -124,6 +124,8 @@ class LocalBackend(Backend):
 
     def erase(self, asked: Erasure) -> ErasureReport:
         report = erase(asked, self._store, self.announce)
+        if asked.dry_run:
+            return report
         self._store.delete(self._store.keys(DRAFTS))
         for name in report.episodes:  # also those that an interrupted command had cleared
             self._update_folders(Episode(series=asked.series, episode=name))
