@@ -76,7 +76,9 @@ class KafkaBus(Bus):
         }
         reader = Client(
             "Read",
-            lambda: KafkaConsumer(auto_offset_reset="earliest", **self._settings.connection()),
+            lambda: KafkaConsumer(
+                auto_offset_reset="earliest", isolation_level="read_committed", **self._settings.connection()
+            ),
             lambda c: c.close(),
         )
         with closing(reader), reader.use() as consumer:
@@ -108,7 +110,7 @@ class KafkaBus(Bus):
                 return {}
             committed = admin.list_group_offsets({group: parts})[group]
             first, end = (
-                admin.list_partition_offsets(dict.fromkeys(parts, which))
+                admin.list_partition_offsets(dict.fromkeys(parts, which), "read_committed")
                 for which in (OffsetSpec.EARLIEST, OffsetSpec.LATEST)
             )
         return {

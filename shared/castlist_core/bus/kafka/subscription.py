@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from kafka import KafkaConsumer, OffsetAndMetadata, TopicPartition
@@ -33,6 +34,7 @@ class KafkaSubscription(Subscription):
         self._topics = {settings.name(topic): topic for topic in topics}
         self._consumer: Any = None
         self._held: tuple[TopicPartition, int] | None = None
+        self._committed: dict[TopicPartition, int] = {}
         self._polled_at = self._stable_at = time.monotonic()
 
     @property
@@ -44,6 +46,7 @@ class KafkaSubscription(Subscription):
         deadline = time.monotonic() + timeout
         while (record := self._poll(max(deadline - time.monotonic(), 0.01))) is None:
             if time.monotonic() >= deadline:
+                self._commit_skipped()
                 return None
         self._held = TopicPartition(record.topic, record.partition), record.offset
         return Message(self._topics[record.topic], record.key or b"", record.value, record.partition)
@@ -67,7 +70,7 @@ class KafkaSubscription(Subscription):
         if partition not in self._consumer.assignment():
             return  # its new owner handles it again
         try:
-            self._consumer.commit({partition: OffsetAndMetadata(offset + 1, "", -1)}, timeout_ms=_CALL_MS)
+            self._commit({partition: offset + 1})
             offset += 1
         except KafkaError as error:
             log.warning("an event will come again, since it could not be committed: %s", error)
@@ -79,6 +82,22 @@ class KafkaSubscription(Subscription):
         consumer, self._consumer = self._consumer, None
         if consumer:
             consumer.close(autocommit=False, timeout_ms=_CALL_MS)
+
+    def _commit(self, offsets: dict[TopicPartition, int]) -> None:
+        marks = {partition: OffsetAndMetadata(offset, "", -1) for partition, offset in offsets.items()}
+        self._consumer.commit(marks, timeout_ms=_CALL_MS)
+        self._committed |= offsets
+
+    def _commit_skipped(self) -> None:
+        """Transactions' markers and aborted records are never taken, and would count as lag for good."""
+        if self._held or not self.ready:
+            return
+        with suppress(KafkaError):  # the next idle moment tries again
+            positions = {part: self._consumer.position(part, 0) for part in self._consumer.assignment()}
+            if moved := {
+                part: at for part, at in positions.items() if at and at != self._committed.get(part)
+            }:
+                self._commit(moved)
 
     def _poll(self, seconds: float) -> Any:
         """At most one record. A join is seen through: kafka-python drops one that ends between polls."""
@@ -109,6 +128,7 @@ class KafkaSubscription(Subscription):
             *self._topics,
             group_id=self._group,
             auto_offset_reset="earliest",
+            isolation_level="read_committed",
             enable_auto_commit=False,
             allow_auto_create_topics=False,
             session_timeout_ms=session_ms,

@@ -1,0 +1,53 @@
+"""The bus against what other people's producers and brokers do."""
+
+from contextlib import closing
+
+import pytest
+from kafka import KafkaProducer
+
+from castlist_core.bus.kafka import KafkaBus, KafkaSettings
+from castlist_core.topics import DEAD_LETTERS, NAMES, PROGRESS, SUBMISSIONS, Needs
+from tests.cluster.admins import eventually
+from tests.contract import drain
+
+NEEDS = Needs(writes=frozenset({SUBMISSIONS, PROGRESS, NAMES, DEAD_LETTERS}))
+
+
+@pytest.fixture
+def settings(kafka, request):
+    kafka.start()
+    return KafkaSettings(servers=kafka.address, prefix=f"{request.node.name}.", partitions=1)
+
+
+@pytest.fixture
+def bus(settings):
+    with closing(KafkaBus(settings)) as bus:
+        bus.prepare(NEEDS)
+        yield bus
+
+
+def test_submissions_are_read_in_every_compression(bus, settings):
+    sent = {codec: codec.encode() * 200 for codec in ("gzip", "lz4", "snappy", "zstd")}
+    for codec, value in sent.items():
+        with closing(KafkaProducer(compression_type=codec, **settings.connection())) as producer:
+            producer.send(settings.name(SUBMISSIONS), value).get()
+    with closing(bus.subscribe("compression", [SUBMISSIONS])) as subscription:
+        assert [taken.value for taken in drain(subscription, 4)] == list(sent.values())
+
+
+def test_only_committed_submissions_are_read_and_they_leave_no_lag(bus, settings):
+    with closing(KafkaProducer(transactional_id="orders", **settings.connection())) as producer:
+        producer.init_transactions()
+        for value in (b"aborted", b"committed", b"aborted"):
+            producer.begin_transaction()
+            producer.send(settings.name(SUBMISSIONS), value).get()
+            (producer.commit_transaction if value == b"committed" else producer.abort_transaction)()
+
+    def is_idle_without_lag():
+        assert subscription.take(0.1) is None
+        return bus.lag("transactions", [SUBMISSIONS]) == {SUBMISSIONS: 0}
+
+    with closing(bus.subscribe("transactions", [SUBMISSIONS])) as subscription:
+        assert drain(subscription, 1)[0].value == b"committed"
+        eventually(is_idle_without_lag)
+    assert [found.value for found in bus.backlog("onlooker", SUBMISSIONS)] == [b"committed"]
