@@ -2,12 +2,13 @@
 
 import os
 import secrets
+import signal
 import socket
 import ssl
 import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
@@ -65,6 +66,16 @@ class Server(ABC):
     def kill(self) -> None:
         if self.daemon:
             self.daemon.kill()
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Its connections stay open meanwhile, and nothing answers on them."""
+        assert self.daemon
+        self.daemon.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.daemon.process.send_signal(signal.SIGCONT)
 
     @abstractmethod
     def _launch(self) -> Daemon: ...

@@ -1,11 +1,14 @@
 """The bus against what other people's producers and brokers do."""
 
+import threading
 from contextlib import closing
 
 import pytest
 from kafka import KafkaProducer
 
+from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
+from castlist_core.errors import Outage
 from castlist_core.topics import DEAD_LETTERS, NAMES, PROGRESS, SUBMISSIONS, Needs
 from tests.cluster.admins import eventually
 from tests.contract import drain
@@ -51,3 +54,27 @@ def test_only_committed_submissions_are_read_and_they_leave_no_lag(bus, settings
         assert drain(subscription, 1)[0].value == b"committed"
         eventually(is_idle_without_lag)
     assert [found.value for found in bus.backlog("onlooker", SUBMISSIONS)] == [b"committed"]
+
+
+def test_a_broker_that_freezes_in_mid_publish_is_an_outage_and_no_sender_is_left(bus, kafka, monkeypatch):
+    monkeypatch.setattr("castlist_core.bus.kafka.bus.REQUEST_MS", 1000)
+    before = set(threading.enumerate())
+    eventually(lambda: is_published(bus, [Message(NAMES, b"key", b"first")]))
+    senders = set(threading.enumerate()) - before
+    assert senders
+
+    # The first is still unanswered when the producer gives up on the second's topic.
+    batch = [Message(NAMES, b"key", b"second"), Message(PROGRESS, b"key", b"third")]
+    with kafka.frozen():
+        assert not is_published(bus, batch)
+        eventually(lambda: not any(thread.is_alive() for thread in senders))
+    eventually(lambda: is_published(bus, batch))
+    assert [found.value for found in bus.backlog("onlooker", PROGRESS)][-1] == b"third"
+
+
+def is_published(bus, messages):
+    try:
+        bus.publish(messages)
+    except Outage:
+        return False
+    return True

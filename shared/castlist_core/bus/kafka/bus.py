@@ -3,11 +3,11 @@
 import logging
 import time
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 from kafka import KafkaConsumer, KafkaProducer, OffsetSpec, TopicPartition
-from kafka.errors import KafkaTimeoutError, MessageSizeTooLargeError
+from kafka.errors import KafkaError, KafkaTimeoutError, MessageSizeTooLargeError
 
 from castlist_core.bus import Bus, Message, Subscription
 from castlist_core.bus.kafka.admin import Admin
@@ -19,6 +19,13 @@ from castlist_core.findings import Finding, Severity
 from castlist_core.topics import Needs, Topic
 
 log = logging.getLogger(__name__)
+
+
+class _Producer(KafkaProducer):  # type: ignore[misc]
+    def flush(self, timeout: float | None = None) -> None:
+        """`close` flushes first. Were that to raise, the sender would live on, and deliver old messages."""
+        with suppress(KafkaError):
+            super().flush(timeout)
 
 
 class KafkaBus(Bus):
@@ -121,7 +128,7 @@ class KafkaBus(Bus):
         }
 
     def _connect_producer(self) -> Any:
-        return KafkaProducer(
+        return _Producer(
             allow_auto_create_topics=False,
             max_request_size=MAX_MESSAGE_BYTES,
             max_block_ms=REQUEST_MS,

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from kafka.errors import GroupAuthorizationFailedError, KafkaError, TopicAuthorizationFailedError
@@ -35,7 +35,8 @@ class Client:
         with self._lock:
             client, self._client = self._client, None
             if client:
-                self._close(client)
+                with suppress(KafkaError):  # it is most often closed because the broker is away
+                    self._close(client)
 
 
 def outage_of(error: KafkaError, operation: str) -> Outage:

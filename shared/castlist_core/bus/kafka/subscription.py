@@ -81,7 +81,8 @@ class KafkaSubscription(Subscription):
     def close(self) -> None:
         consumer, self._consumer = self._consumer, None
         if consumer:
-            consumer.close(autocommit=False, timeout_ms=_CALL_MS)
+            with suppress(KafkaError):
+                consumer.close(autocommit=False, timeout_ms=_CALL_MS)
 
     def _commit(self, offsets: dict[TopicPartition, int]) -> None:
         marks = {partition: OffsetAndMetadata(offset, "", -1) for partition, offset in offsets.items()}
