@@ -1,19 +1,22 @@
 """The bus against what other people's producers and brokers do."""
 
+import random
 import threading
+import uuid
 from contextlib import closing
 
 import pytest
 from kafka import KafkaProducer
 
-from castlist_core.bus import Message
+from castlist_core.bus import Message, Rejected
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import Outage
+from castlist_core.results.names import EpisodeNamed
 from castlist_core.topics import DEAD_LETTERS, NAMES, PROGRESS, SUBMISSIONS, Needs
 from tests.cluster.admins import eventually
 from tests.contract import drain
 
-NEEDS = Needs(writes=frozenset({SUBMISSIONS, PROGRESS, NAMES, DEAD_LETTERS}))
+NEEDS = Needs(writes=frozenset({SUBMISSIONS, PROGRESS, NAMES, DEAD_LETTERS}), groups=frozenset({"onlooker"}))
 
 
 @pytest.fixture
@@ -26,6 +29,7 @@ def settings(kafka, request):
 def bus(settings):
     with closing(KafkaBus(settings)) as bus:
         bus.prepare(NEEDS)
+        bus.check(NEEDS)  # which waits until a new broker can coordinate groups
         yield bus
 
 
@@ -78,3 +82,20 @@ def is_published(bus, messages):
     except Outage:
         return False
     return True
+
+
+def test_a_long_programme_fits_a_stock_topic_and_what_does_not_is_rejected_alone(bus):
+    ids = {"series": "大河ドラマ" * 10, "episode": str(uuid.uuid4())}
+    closing_event = EpisodeNamed(
+        **ids, revision=1, meta={}, status="complete", missing=(), live=(), result="r"
+    )
+    tracks = [f"{segment:04}-{track:03}" for segment in range(720) for track in range(20)]
+    lines = [f"line-{line:05}-0" for line in range(5000)]
+    live = tuple(f"{closing_event.path}/{own}" for own in tracks + lines)
+    message = Message.of(closing_event.model_copy(update={"live": live}))
+
+    with pytest.raises(Rejected, match=r"2097152 bytes for .*names: .*MessageSizeTooLarge"):
+        bus.publish([Message(NAMES, b"noise", random.randbytes(2 << 20))])
+    bus.publish([message])
+    assert len(message.value) > 8 << 20
+    assert [found.value for found in bus.backlog("onlooker", NAMES)] == [message.value]

@@ -11,11 +11,10 @@ from typer.testing import CliRunner
 from castlist.app.cluster.repair import REPLAY_GROUP, needs_of
 from castlist.cli.main import app
 from castlist.pipeline import PIPELINE
-from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import Denied, Outage
 from castlist_core.store.s3 import S3Settings, S3Store
-from castlist_core.topics import DEAD_LETTERS, NAMES
+from castlist_core.topics import DEAD_LETTERS
 from deploy.native.servers import Kafka, Minio, free_port
 from deploy.native.services import Services
 from tests.cluster.admins import KafkaAdmin, Tenancy, eventually
@@ -162,19 +161,15 @@ def test_the_doctor_names_the_one_permission_that_was_taken_away(tenancy, admin)
 def test_a_missing_topic_and_an_unfit_one_are_named(tenancy, admin, bus, caplog):
     names, runs = f"{tenancy.name}.names", f"{tenancy.name}.runs"
     admin.delete(runs)
-    admin.configure(names, {"cleanup.policy": "delete", "max.message.bytes": "1048588"})
-    unfit = [
-        f"topic {names}: cleanup.policy is delete, not compact: names would expire",
-        f"topic {names}: max.message.bytes is 1048588, not 16777216: a long film would not fit",
-    ]
+    admin.configure(names, {"cleanup.policy": "delete", "max.message.bytes": "100000"})
+    unfit = [f"topic {names}: cleanup.policy is delete, not compact: names would expire"]
     assert faults() == [f"topic {runs}: does not exist, and castlist may not create it", *unfit]
 
     with pytest.raises(Denied, match=f"{runs}: does not exist"):
         bus.prepare(needs_of("shot-detector"))
     bus.prepare(needs_of("namer"))
     assert set(unfit) <= set(caplog.messages)
-    with pytest.raises(Outage, match=f"raise max.message.bytes of the topic {names}"):
-        bus.publish([Message(NAMES, b"film", bytes(2 << 20))])
+    assert "max.message.bytes is 100000: a long film may not fit" in doctor().stdout
 
 
 def test_an_event_waits_with_the_cause_while_a_permission_is_missing(tenancy, admin, bus, caplog):

@@ -1,16 +1,28 @@
 import json
+import threading
 from pathlib import Path
 
 import msgpack
 import pytest
 
+from castlist.app.cluster.repair import republish
+from castlist.app.local.bus import LocalBus
 from castlist.episodes.publication import publish_names
+from castlist.episodes.status import State, status_of
+from castlist.pipeline import PIPELINE
+from castlist_core.bus import Message, Rejected
+from castlist_core.events import VideoScanned
 from castlist_core.keys import EpisodeKeys, RunKeys
+from castlist_core.models.folder import ModelFolder
 from castlist_core.records.runs import Episode, Input, Inputs, Run
 from castlist_core.records.text import Alignment, Turn
 from castlist_core.results.names import appearances
 from castlist_core.results.result import Character, NamedTrack, Result, Video, character_id
 from castlist_core.settings import Pack
+from castlist_core.topics import NAMES, PROGRESS
+from castlist_core.worker.loop import Observer, RetryPolicy, Worker
+from tests.core.test_worker import drained
+from tests.namer.library import Library
 from tests.schema import public_schema
 
 EPISODE = Episode(series="Harbour/Lights", episode="1")
@@ -75,6 +87,34 @@ def test_a_namer_that_publishes_an_old_revision_last_mends_the_topic(store, fini
     finish(2, a="Cy")
 
     assert folded([*publish_names(store, KEYS), late, *frozen]) == {"a": "Cy"}
+
+
+class StrictBus(LocalBus):
+    def publish(self, messages):
+        if any(message.topic == NAMES and message.key == b"Harbour/1" for message in messages):
+            raise Rejected("it is too large")
+        super().publish(messages)
+
+
+def test_a_result_that_the_bus_rejects_fails_its_own_run_only(store, tmp_path):
+    library, bus = Library(store), StrictBus()
+    runs = [library.stored(name, library.episode(Ann="Ann")) for name in ("1", "2")]
+    bus.publish([Message.of(VideoScanned(run=run, segments=1)) for run in runs])
+    stage = PIPELINE.stage("namer", ModelFolder.at(tmp_path), Pack.STANDARD)
+    worker = Worker("namer", [stage], bus, store, Observer(), RetryPolicy(attempts=1))
+    thread = threading.Thread(target=worker.run)
+    thread.start()
+    try:
+        assert drained(bus, [PROGRESS])
+    finally:
+        worker.stop()
+        thread.join()
+
+    rejected, other = (status_of(store, run) for run in runs)
+    assert (rejected.state, rejected.reason) == (State.FAILED, "the namer failed: it is too large")
+    assert other.state is State.COMPLETE
+    with pytest.raises(Rejected, match=r"(?s)published: 1\..*it is too large"):
+        republish(bus, store)
 
 
 def test_a_line_goes_with_its_speakers_face_or_else_stands_alone():

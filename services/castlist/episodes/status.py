@@ -92,7 +92,7 @@ def run_status(store: Store, episode: Episode, revision: int | None = None) -> R
     if named and any(store.has(keys.run(number).published) for number in range(revision, newest + 1)):
         outcome = _Outcome.model_validate_json(store.get(keys.run(revision).result))
         state, missing = outcome.status, outcome.missing
-    elif named:
+    elif named and not fatal:
         state = State.RUNNING
     elif decision_on(store, run) is Decision.CANCELLED:
         state = State.CANCELLED

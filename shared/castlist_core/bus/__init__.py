@@ -4,8 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from castlist_core.errors import CastlistError
 from castlist_core.events import Event
 from castlist_core.topics import Topic
+
+
+class Rejected(CastlistError):
+    """The bus works, but will not take one of the messages."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Subscription(ABC):
 class Bus(ABC):
     @abstractmethod
     def publish(self, messages: Sequence[Message]) -> None:
-        """Block until the bus has them all. After an Outage, some may have been published."""
+        """Block until the bus has them all. After an Outage or Rejected, some may have been published."""
 
     @abstractmethod
     def subscribe(self, group: str, topics: Collection[Topic]) -> Subscription:

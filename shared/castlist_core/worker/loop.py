@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from castlist_core import keys
-from castlist_core.bus import Bus, Message, Subscription
+from castlist_core.bus import Bus, Message, Rejected, Subscription
 from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, Event, RunEvent, SegmentEvent, StageFailed, read_event
 from castlist_core.records.base import Stored
@@ -110,7 +110,7 @@ class Worker:
             if event.destination != message.topic:
                 raise UnreadableRecord(f"{event.type} does not belong on {message.topic}")
         except UnreadableRecord as error:
-            self._publish([_dead_letter(stages[0].service, message, str(error))])
+            self._report([_dead_letter(stages[0].service, message, str(error))])
             return
         for stage in stages:
             if isinstance(event, stage.consumes):
@@ -128,7 +128,7 @@ class Worker:
             elif ending.outcome is Outcome.OUTAGE:
                 self._wait_out(ending.reason)
         if ending.outcome is not Outcome.DONE:
-            self._publish(_giving_up(stage.service, event, message, ending))
+            self._report(_giving_up(stage.service, event, message, ending))
         self._outlasting_outages(self._store.delete, [key])
 
     def _attempt(self, stage: Stage, event: Event, key: str, before: _Attempts) -> Ending:
@@ -136,6 +136,8 @@ class Worker:
         try:
             self._outlasting_outages(self._store.write, key, _Attempts(started=before.started + 1))
             ending = self._child.run(stage, event, self._publish, self._tick)
+        except Rejected as rejection:
+            ending = Ending(Outcome.FAULT, str(rejection))
         except (_Stopped, KeyboardInterrupt):
             self._outlasting_outages(self._store.write, key, before)
             raise
@@ -146,6 +148,14 @@ class Worker:
         self._outlasting_outages(self._bus.publish, [Message.of(event) for event in events])
         for event in events:
             self._observer.published(event)
+
+    def _report(self, events: list[Event]) -> None:
+        """News of a failure fits a stock topic and must not be lost, so a rejection waits for an admin."""
+        while True:
+            try:
+                return self._publish(events)
+            except Rejected as rejection:
+                self._wait_out(str(rejection))
 
     def _outlasting_outages(self, call: Callable[..., T], *arguments: object) -> T:
         while True:

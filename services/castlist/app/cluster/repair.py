@@ -9,7 +9,7 @@ from castlist.episodes.erasure.markers import is_erased
 from castlist.episodes.log import decision_on
 from castlist.episodes.publication import publish_names
 from castlist.pipeline import PIPELINE
-from castlist_core.bus import Bus, Message
+from castlist_core.bus import Bus, Message, Rejected
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, EpisodeSubmitted, Event, RunEvent, RunStarted, read_event
@@ -81,15 +81,23 @@ def _replay(letter: Letter, bus: Bus, store: Store) -> str:
 
 
 def republish(bus: Bus, store: Store) -> int:
-    """Publish every episode's standing result again, and count them."""
-    count = 0
+    """Publish every episode's standing result again, and count them.
+
+    If the bus rejects some, it raises Rejected once the others are published.
+    """
+    count, rejections = 0, []
     for series in store.folders(EPISODES):
         for episode in store.folders(series):
             published = False
-            for events in publish_names(store, EpisodeKeys(episode)):
-                bus.publish([Message.of(event) for event in events])
-                published = True
+            try:
+                for events in publish_names(store, EpisodeKeys(episode)):
+                    bus.publish([Message.of(event) for event in events])
+                    published = True
+            except Rejected as rejection:
+                rejections.append(f"{episode}: {rejection}")
             count += published
+    if rejections:
+        raise Rejected("\n".join([f"Episodes published: {count}. These were not:", *rejections]))
     return count
 
 

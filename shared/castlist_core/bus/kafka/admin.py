@@ -20,11 +20,12 @@ from kafka.errors import (
 from kafka.protocol.admin import DescribeGroupsRequest
 
 from castlist_core.bus.kafka.client import REQUEST_MS
-from castlist_core.bus.kafka.settings import MAX_MESSAGE_BYTES, KafkaSettings
+from castlist_core.bus.kafka.settings import KafkaSettings
 from castlist_core.findings import Finding, Severity
 from castlist_core.topics import NAMES, Needs, Topic
 
 _COORDINATOR_PAUSE_SECONDS = 0.2
+_STOCK_MESSAGE_BYTES = 1_000_000
 
 
 class Admin(KafkaAdminClient):  # type: ignore[misc]
@@ -134,7 +135,9 @@ def _amiss(
         yield found(Severity.FAULT, "cleanup.policy", harm)
     if topic != NAMES:
         return
-    if int(configs["max.message.bytes"]) < MAX_MESSAGE_BYTES:
-        yield found(Severity.FAULT, "max.message.bytes", "a long film would not fit")
+    if int(limit := configs["max.message.bytes"]) < _STOCK_MESSAGE_BYTES:
+        yield Finding(Severity.WARNING, subject, f"max.message.bytes is {limit}: a long film may not fit")
+    if configs.get("compression.type") == "uncompressed":
+        yield Finding(Severity.WARNING, subject, "compression.type is uncompressed: a long film may not fit")
     if int(configs.get("max.compaction.lag.ms", 0)) > int(wanted["max.compaction.lag.ms"]):
         yield found(Severity.WARNING, "max.compaction.lag.ms", "erased names would stay for longer")

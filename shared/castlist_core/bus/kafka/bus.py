@@ -7,18 +7,26 @@ from contextlib import closing, suppress
 from typing import Any
 
 from kafka import KafkaConsumer, KafkaProducer, OffsetSpec, TopicPartition
-from kafka.errors import KafkaError, KafkaTimeoutError, MessageSizeTooLargeError
+from kafka.errors import (
+    InvalidRecordError,
+    KafkaError,
+    KafkaTimeoutError,
+    MessageSizeTooLargeError,
+    RecordListTooLargeError,
+)
 
-from castlist_core.bus import Bus, Message, Subscription
+from castlist_core.bus import Bus, Message, Rejected, Subscription
 from castlist_core.bus.kafka.admin import Admin
 from castlist_core.bus.kafka.client import REQUEST_MS, Client
-from castlist_core.bus.kafka.settings import MAX_MESSAGE_BYTES, KafkaSettings
+from castlist_core.bus.kafka.settings import KafkaSettings
 from castlist_core.bus.kafka.subscription import KafkaSubscription
 from castlist_core.errors import Denied, Outage
 from castlist_core.findings import Finding, Severity
 from castlist_core.topics import Needs, Topic
 
 log = logging.getLogger(__name__)
+
+_MAX_UNCOMPRESSED_BYTES = 64 << 20  # the client checks a message before compression, and the broker after
 
 
 class _Producer(KafkaProducer):  # type: ignore[misc]
@@ -59,15 +67,19 @@ class KafkaBus(Bus):
             return
         with self._producer.use() as producer:
             sent = []
-            for message in messages:
-                topic = self._settings.name(message.topic)
-                partition = message.lane % _partitions(producer, topic)
-                sent.append((topic, producer.send(topic, message.value, message.key, partition=partition)))
-            for topic, future in sent:
-                try:
+            try:
+                for message in messages:
+                    topic = self._settings.name(message.topic)
+                    partition = message.lane % _partitions(producer, topic)
+                    sent.append(
+                        (message, producer.send(topic, message.value, message.key, partition=partition))
+                    )
+                for message, future in sent:  # noqa: B007
                     future.get()  # `flush` only logs a failure
-                except MessageSizeTooLargeError:
-                    raise MessageSizeTooLargeError(f"raise max.message.bytes of the topic {topic}") from None
+            except (MessageSizeTooLargeError, RecordListTooLargeError, InvalidRecordError) as error:
+                self._producer.close()
+                topic, size = self._settings.name(message.topic), len(message.value or b"")
+                raise Rejected(f"Kafka rejects a message of {size} bytes for {topic}: {error}") from error
 
     def subscribe(self, group: str, topics: Collection[Topic]) -> Subscription:
         return KafkaSubscription(self._settings, group, topics)
@@ -130,7 +142,9 @@ class KafkaBus(Bus):
     def _connect_producer(self) -> Any:
         return _Producer(
             allow_auto_create_topics=False,
-            max_request_size=MAX_MESSAGE_BYTES,
+            # `episode.named` repeats the episode's ids in every live key. Any client can read gzip.
+            compression_type="gzip",
+            max_request_size=_MAX_UNCOMPRESSED_BYTES,
             max_block_ms=REQUEST_MS,
             request_timeout_ms=REQUEST_MS,
             delivery_timeout_ms=2 * REQUEST_MS,

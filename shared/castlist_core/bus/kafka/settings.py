@@ -8,9 +8,6 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from castlist_core.topics import NAMES, Topic
 
-MAX_MESSAGE_BYTES = 16 << 20
-"""`episode.named` lists every live key, which for a long film is more than Kafka's default 1 MB."""
-
 _DAY_MS = 86_400_000
 _PREFIX = r"^[A-Za-z0-9._-]{0,200}$"
 
@@ -77,7 +74,7 @@ class KafkaSettings(BaseSettings):
 
     def creation(self, topic: Topic) -> dict[str, Any]:
         """A topic, as the admin client creates it."""
-        configs = {"max.message.bytes": str(MAX_MESSAGE_BYTES)}
+        configs = {}
         if topic == NAMES:
             configs["cleanup.policy"] = "compact"
             configs["max.compaction.lag.ms"] = str(round(self.compaction_lag_seconds * 1000))
