@@ -6,23 +6,27 @@ import uuid
 from contextlib import closing
 
 import pytest
-from kafka import KafkaProducer
+from kafka import KafkaAdminClient, KafkaProducer
 
+from castlist.app.cluster.names_upkeep import keeping_up, mend, pin_partitions
 from castlist_core.bus import Message, Rejected
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import Outage
+from castlist_core.events import VideoScanned, read_event
 from castlist_core.results.names import EpisodeNamed
 from castlist_core.topics import DEAD_LETTERS, NAMES, PROGRESS, SUBMISSIONS, Needs
 from tests.cluster.admins import eventually
+from tests.cluster.faults.names import folded
 from tests.contract import drain
+from tests.erasure.conftest import ErasableLibrary
 
 NEEDS = Needs(writes=frozenset({SUBMISSIONS, PROGRESS, NAMES, DEAD_LETTERS}), groups=frozenset({"onlooker"}))
 
 
 @pytest.fixture
-def settings(kafka, request):
+def settings(kafka):
     kafka.start()
-    return KafkaSettings(servers=kafka.address, prefix=f"{request.node.name}.", partitions=1)
+    return KafkaSettings(servers=kafka.address, prefix=f"{uuid.uuid4().hex}.", partitions=1)
 
 
 @pytest.fixture
@@ -99,3 +103,62 @@ def test_a_long_programme_fits_a_stock_topic_and_what_does_not_is_rejected_alone
     bus.publish([message])
     assert len(message.value) > 8 << 20
     assert [found.value for found in bus.backlog("onlooker", NAMES)] == [message.value]
+
+
+def flush(library, bus):
+    bus.publish([Message.of(event) for event in library.published])
+    library.published.clear()
+
+
+@pytest.mark.parametrize("change", ["erasure", "revision"])
+def test_the_topic_comes_right_after_a_frozen_namer_has_published_and_died(bus, store, change):
+    library = ErasableLibrary(store)
+    library.handle(VideoScanned(run=library.stored("1", library.episode(Ann="Ann", Bob="Bob")), segments=1))
+    late = [Message.of(event) for event in library.published]
+    if change == "erasure":
+        library.erase("episode", episode="1")
+    else:
+        library.correct("1", "not-a-face", tracks=["0000-000"])
+    flush(library, bus)
+    right = folded(bus.backlog("onlooker", NAMES))
+    mend(bus, store)
+    assert list(bus.backlog("onlooker", PROGRESS)) == []
+
+    bus.publish(late[:-1])
+    assert folded(bus.backlog("onlooker", NAMES)) != right
+    mend(bus, store)
+    (request,) = bus.backlog("onlooker", PROGRESS)
+    library.handle(read_event(request.value))
+    flush(library, bus)
+    mend(bus, store)
+
+    assert folded(bus.backlog("onlooker", NAMES)) == right
+    assert list(bus.backlog("onlooker", PROGRESS)) == [request]
+
+
+def test_an_erased_name_leaves_a_quiet_topic_that_has_gained_partitions(settings, store):
+    settings = settings.model_copy(update={"compaction_lag_seconds": 4})
+    library = ErasableLibrary(store)
+    for name in "123":
+        library.add(name, library.episode(Ann="Ann"))
+
+    def is_readable():
+        return any(b"Ann" in (found.value or b"") for found in bus.backlog("onlooker", NAMES))
+
+    with closing(KafkaBus(settings)) as bus:
+        bus.prepare(NEEDS)
+        bus.check(NEEDS)
+        pin_partitions(bus, store)
+        flush(library, bus)
+        assert is_readable()
+        with closing(KafkaAdminClient(**settings.connection())) as admin:
+            admin.create_partitions({settings.name(NAMES): 7})
+        eventually(lambda: bus.partitions(NAMES) == 7)
+
+    with closing(KafkaBus(settings)) as namer, closing(KafkaBus(settings)) as bus:
+        pin_partitions(namer, store)
+        for name in "123":
+            library.erase("episode", episode=name)
+        flush(library, namer)
+        with keeping_up(bus, store):
+            eventually(lambda: not is_readable())

@@ -146,7 +146,7 @@ def test_the_doctor_names_the_one_permission_that_was_taken_away(tenancy, admin)
     for kind, name, operation, named, spared in [
         ("topic", f"{topic}tracks", "Write", "Write", "landmark-descriptor"),
         ("topic", f"{topic}faces-backfill", "Read", "Read", "landmark-descriptor"),
-        ("topic", f"{topic}names", "Write", "Describe, Write", "gateway"),
+        ("topic", f"{topic}names", "Write", "Write", "face-tracker"),
         ("group", f"{group}namer", "Read", "Describe, Read", "gateway"),
     ]:
         with admin.withholding(kind, name, operation):

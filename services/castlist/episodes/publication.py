@@ -17,16 +17,17 @@ class Announced(Stored):
     keys: tuple[str, ...]
 
 
-def publish_names(store: Store, episode: EpisodeKeys) -> Iterator[list[Event]]:
+def publish_names(store: Store, episode: EpisodeKeys, *, repairing: bool = False) -> Iterator[list[Event]]:
     """Publish the result that stands, and again if a newer one stands by the time the bus has it.
 
     That is what mends the topic after a namer that was frozen wakes and publishes an old revision.
+    With `repairing`, any earlier revision's keys may be on the topic, even those that were withdrawn.
     """
     published = None
     while not store.has(episode.erased) and (run := newest_named(store, episode)) != published and run:
-        yield _revision(store, run, repairing=published is not None or store.has(RunKeys.of(run).published))
+        yield _revision(store, run, repairing=repairing or store.has(RunKeys.of(run).published))
         store.put(RunKeys.of(run).published, b"")
-        published = run
+        published, repairing = run, True
     erased = store.find(episode.erased, ErasedEpisode)
     if erased and erased.closing and not erased.closing.inputs.portrait_of:
         yield _withdrawal(store, erased.closing)

@@ -37,9 +37,10 @@ def _look(event: RunEvent, store: Store) -> Iterator[list[Event]]:
     _name(newest_run(store, episode), store)
     cleared = _clear_of_erased(event, store)
     named = newest_named(store, episode)
-    # An older revision's event may be a retry by a namer that has just published that revision over this one.
-    if named and (event.run.revision < named.revision or not store.has(RunKeys.of(named).published)):
-        yield from publish_names(store, episode)
+    # An older revision's event may mean that a namer has published that revision over this one.
+    older = named is not None and event.run.revision < named.revision
+    if named and (older or not store.has(RunKeys.of(named).published)):
+        yield from publish_names(store, episode, repairing=older)
     for key in cleared:
         store.put(key, b"")
 

@@ -50,7 +50,7 @@ def test_the_example_subscriber_is_right_after_missing_tombstones(
             with closing(sqlite3.connect(database)) as connection:
                 group = f"search-{connection.execute('PRAGMA user_version').fetchone()[0]}"
             offsets = admin.list_group_offsets({group: [partition]})[group]
-            return partition in offsets and offsets[partition].offset == end
+            return partition in offsets and offsets[partition].offset >= end
 
         with subscribing(kafka_settings.servers, database):
             cluster.until("the subscriber has caught up", committed)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
+from castlist.app.cluster.names_upkeep import UPKEEP_NEEDS
 from castlist.episodes.admission import retry
 from castlist.episodes.erasure.markers import is_erased
 from castlist.episodes.log import decision_on
@@ -104,4 +105,5 @@ def republish(bus: Bus, store: Store) -> int:
 def needs_of(service: str | None) -> Needs:
     """With None, those of all the services, and of the commands that replay and republish."""
     replaying = Needs(reads=frozenset({DEAD_LETTERS}), groups=frozenset({REPLAY_GROUP}))
-    return PIPELINE.needs(service) if service else PIPELINE.needs() | replaying
+    besides = {None: UPKEEP_NEEDS | replaying, "gateway": UPKEEP_NEEDS}
+    return PIPELINE.needs(service) | besides.get(service, Needs())

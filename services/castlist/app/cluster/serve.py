@@ -10,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from castlist.app.cluster.monitoring import Monitor, Probes, answering, log_as_json
+from castlist.app.cluster.names_upkeep import keeping_up, pin_partitions
 from castlist.app.cluster.settings import ServiceSettings
 from castlist.episodes.retention import expire_scratch
 from castlist.pipeline import PIPELINE
@@ -18,6 +19,7 @@ from castlist_core.errors import Denied, Outage, RefusedInput
 from castlist_core.models.folder import ModelFolder, ready_models
 from castlist_core.settings import Priority
 from castlist_core.store.s3 import S3Store
+from castlist_core.topics import NAMES
 from castlist_core.worker.loop import RetryPolicy, Worker
 
 log = logging.getLogger(__name__)
@@ -63,6 +65,7 @@ def serve(service: str, bus: KafkaBus, store: S3Store, settings: ServiceSettings
         if _prepared(service, bus, store, stopping):
             if service == "gateway":
                 stack.enter_context(_sweeping(store, settings.keep_scratch_hours * 3600))
+                stack.enter_context(keeping_up(bus, store))
             log.info("started")
             _run_together(workers)
     log.info("stopped")
@@ -100,6 +103,8 @@ def _prepared(service: str, bus: KafkaBus, store: S3Store, stopping: threading.E
         try:
             bus.prepare(PIPELINE.needs(service))
             store.prepare()
+            if NAMES in PIPELINE.needs(service).writes:
+                pin_partitions(bus, store)
             return True
         except Outage as outage:
             log.warning("waiting: %s", outage)

@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from typing import Any
 
-from kafka import KafkaConsumer, KafkaProducer, OffsetSpec, TopicPartition
+from kafka import KafkaConsumer, KafkaProducer, OffsetAndMetadata, OffsetSpec, TopicPartition
 from kafka.errors import (
     InvalidRecordError,
     KafkaError,
     KafkaTimeoutError,
     MessageSizeTooLargeError,
+    NoError,
     RecordListTooLargeError,
 )
 
@@ -27,6 +28,7 @@ from castlist_core.topics import Needs, Topic
 log = logging.getLogger(__name__)
 
 _MAX_UNCOMPRESSED_BYTES = 64 << 20  # the client checks a message before compression, and the broker after
+_BATCH_MESSAGES = 50_000
 
 
 class _Producer(KafkaProducer):  # type: ignore[misc]
@@ -43,6 +45,23 @@ class KafkaBus(Bus):
         self._settings = settings
         self._producer = Client("Write", self._connect_producer, lambda producer: producer.close(timeout=0))
         self._admin = Client("Describe", lambda: Admin(settings), lambda admin: admin.close())
+        self._pinned: dict[Topic, int] = {}
+
+    @property
+    def tick_seconds(self) -> float:
+        """How often each partition of a compacted topic must be written to."""
+        return self._settings.compaction_lag_seconds / 4
+
+    def partitions(self, topic: Topic) -> int:
+        with self._admin.use() as admin:
+            (described,) = admin.describe_topics([self._settings.name(topic)])
+        if not described["partitions"]:
+            raise Denied(f"the topic {described['name']} does not exist, or Kafka denies Describe on it")
+        return len(described["partitions"])
+
+    def pin(self, topic: Topic, partitions: int) -> None:
+        """Publish to only so many of the topic's partitions, so that adding more moves no key."""
+        self._pinned[topic] = partitions
 
     def prepare(self, needs: Needs) -> None:
         """Create what topics it may. Raises Denied while one that is needed is missing or forbidden."""
@@ -70,7 +89,8 @@ class KafkaBus(Bus):
             try:
                 for message in messages:
                     topic = self._settings.name(message.topic)
-                    partition = message.lane % _partitions(producer, topic)
+                    present = _partitions(producer, topic)
+                    partition = message.lane % min(present, self._pinned.get(message.topic, present))
                     sent.append(
                         (message, producer.send(topic, message.value, message.key, partition=partition))
                     )
@@ -90,9 +110,26 @@ class KafkaBus(Bus):
 
     def backlog(self, group: str, topic: Topic) -> Iterator[Message]:
         """Those messages, without taking them from the group."""
-        waiting = {
-            partition: offsets for partition, offsets in self._waiting(group, topic).items() if offsets
-        }
+        waiting = self._waiting(group, topic)
+        return self._read(topic, {partition: offsets for partition, offsets in waiting.items() if offsets})
+
+    def batches(self, group: str, topic: Topic) -> Iterator[list[Message]]:
+        """The backlog of a group that has no members. Asking for the next batch acknowledges the last."""
+        for partition, waiting in self._waiting(group, topic).items():
+            for start in waiting[::_BATCH_MESSAGES]:
+                offsets = range(start, min(start + _BATCH_MESSAGES, waiting.stop))
+                yield list(self._read(topic, {partition: offsets}))
+                mark = {partition: OffsetAndMetadata(offsets.stop, "", -1)}
+                with self._admin.use() as admin:
+                    error = admin.alter_group_offsets(self._settings.group_name(group), mark)[partition]
+                    if error is not NoError:
+                        raise error(self._settings.group_name(group))
+
+    def close(self) -> None:
+        self._producer.close()
+        self._admin.close()
+
+    def _read(self, topic: Topic, waiting: dict[TopicPartition, range]) -> Iterator[Message]:
         reader = Client(
             "Read",
             lambda: KafkaConsumer(
@@ -115,10 +152,6 @@ class KafkaBus(Bus):
                         Message(topic, record.key or b"", record.value, record.partition) for record in batch
                     )
                     heard = time.monotonic()
-
-    def close(self) -> None:
-        self._producer.close()
-        self._admin.close()
 
     def _waiting(self, group: str, topic: Topic) -> dict[TopicPartition, range]:
         name, group = self._settings.name(topic), self._settings.group_name(group)

@@ -29,7 +29,10 @@ class KafkaSettings(BaseSettings):
     """How long a silent replica keeps its partitions."""
     poll_interval_seconds: float = Field(default=300, gt=0)
     compaction_lag_seconds: float = Field(default=86_400, gt=0)
-    """A name that has been replaced or withdrawn leaves the `names` topic within this time."""
+    """A name that has been replaced or withdrawn leaves the `names` topic within this time.
+
+    Half is the topic's `max.compaction.lag.ms`, a quarter the wait for a tick, and the rest is the cleaner's.
+    """
     tls: bool = False
     ca_file: FilePath | None = None
     """By default, the system's authorities."""
@@ -77,7 +80,7 @@ class KafkaSettings(BaseSettings):
         configs = {}
         if topic == NAMES:
             configs["cleanup.policy"] = "compact"
-            configs["max.compaction.lag.ms"] = str(round(self.compaction_lag_seconds * 1000))
+            configs["max.compaction.lag.ms"] = str(round(self.compaction_lag_seconds * 1000 / 2))
         else:
             configs["cleanup.policy"] = "delete"
             configs["retention.ms"] = str(30 * _DAY_MS)  # an archive's backlog outlasts the usual week
