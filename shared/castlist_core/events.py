@@ -1,5 +1,6 @@
 """The events that the services exchange. They carry keys into the store, never pixels or descriptors."""
 
+import uuid
 import zlib
 from typing import ClassVar, Literal
 
@@ -200,6 +201,8 @@ class DeadLetter(Event):
     reason: str
     source: Topic
     original: bytes
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    """Tells it from the letter of an earlier failure of the same event."""
 
     @property
     def key(self) -> str:

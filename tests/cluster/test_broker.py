@@ -9,10 +9,11 @@ import pytest
 from kafka import KafkaAdminClient, KafkaProducer
 
 from castlist.app.cluster.names_upkeep import keeping_up, mend, pin_partitions
+from castlist.app.cluster.repair import REPLAY_GROUP, dead_letters, replay_dead_letters
 from castlist_core.bus import Message, Rejected
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import Outage
-from castlist_core.events import VideoScanned, read_event
+from castlist_core.events import DeadLetter, VideoScanned, read_event
 from castlist_core.results.names import EpisodeNamed
 from castlist_core.topics import DEAD_LETTERS, NAMES, PROGRESS, SUBMISSIONS, Needs
 from tests.cluster.admins import eventually
@@ -162,3 +163,23 @@ def test_an_erased_name_leaves_a_quiet_topic_that_has_gained_partitions(settings
         flush(library, namer)
         with keeping_up(bus, store):
             eventually(lambda: not is_readable())
+
+
+def test_a_replayed_letter_stays_so_when_the_groups_offsets_are_gone(bus, settings, store):
+    def fail():
+        letter = DeadLetter(service="gateway", reason="not msgpack", source=SUBMISSIONS, original=b"?")
+        bus.publish([Message.of(letter)])
+        return letter
+
+    def replayed():
+        return [letter.dead for letter, _ in replay_dead_letters(bus, store, discard_unreadable=False)]
+
+    first = fail()
+    assert replayed() == [first]
+    with closing(KafkaAdminClient(**settings.connection())) as admin:
+        admin.delete_groups([settings.group_name(REPLAY_GROUP)])
+    eventually(lambda: bus.lag(REPLAY_GROUP, [DEAD_LETTERS]) == {DEAD_LETTERS: 1})
+
+    again = fail()
+    assert [letter.dead for letter in dead_letters(bus, store)] == [again]
+    assert replayed() == [again]

@@ -15,8 +15,8 @@ dead_letters = typer.Typer(no_args_is_help=True)
 @dead_letters.command("list")
 def list_letters() -> None:
     """Print those that have not been replayed, as JSON lines."""
-    with deployment() as (bus, _):
-        for letter in repair.dead_letters(bus):
+    with deployment() as (bus, store):
+        for letter in repair.dead_letters(bus, store):
             _show(letter)
 
 

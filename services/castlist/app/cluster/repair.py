@@ -14,13 +14,14 @@ from castlist_core.bus import Bus, Message, Rejected
 from castlist_core.bus.kafka import KafkaBus
 from castlist_core.errors import Outage, UnreadableRecord
 from castlist_core.events import DeadLetter, EpisodeSubmitted, Event, RunEvent, RunStarted, read_event
-from castlist_core.keys import EPISODES, EpisodeKeys
+from castlist_core.keys import EPISODES, EpisodeKeys, digest
 from castlist_core.records.base import unpack
 from castlist_core.records.runs import Decision, Episode, Receipt
 from castlist_core.store import Store
 from castlist_core.topics import DEAD_LETTERS, Needs
 
-REPLAY_GROUP = "dead-letter-replay"  # its offsets say which letters have been dealt with
+REPLAY_GROUP = "dead-letter-replay"
+_REPLAYED = "replayed/"  # a marker for each letter that has been dealt with, since a group's offsets expire
 _JOIN_SECONDS = 60.0
 
 
@@ -39,9 +40,10 @@ class Letter:
             return cls(dead, None)
 
 
-def dead_letters(bus: KafkaBus) -> Iterator[Letter]:
+def dead_letters(bus: KafkaBus, store: Store) -> Iterator[Letter]:
     """Those that have not been replayed."""
-    return map(Letter.of, bus.backlog(REPLAY_GROUP, DEAD_LETTERS))
+    backlog = bus.backlog(REPLAY_GROUP, DEAD_LETTERS)
+    return (Letter.of(message) for message in backlog if not store.has(_marker(message)))
 
 
 def replay_dead_letters(
@@ -53,10 +55,18 @@ def replay_dead_letters(
         for _ in range(waiting):
             if not (message := subscription.take(_JOIN_SECONDS)):
                 raise Outage("Kafka gave no dead letter. Is another replay running?")
+            if store.has(_marker(message)):
+                subscription.acknowledge()
+                continue
             letter = Letter.of(message)
             action = "discarded" if discard_unreadable and not letter.event else _replay(letter, bus, store)
+            store.put(_marker(message), b"")
             subscription.acknowledge()
             yield letter, action
+
+
+def _marker(message: Message) -> str:
+    return f"{_REPLAYED}{digest(message.value or b'')}"
 
 
 def _replay(letter: Letter, bus: Bus, store: Store) -> str:
