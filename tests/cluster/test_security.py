@@ -1,7 +1,10 @@
 """TLS, SASL and ACLs, against servers that demand them and give castlist no admin rights."""
 
+import base64
+import json
 import secrets
 import subprocess
+import time
 from contextlib import closing
 
 import httpx2
@@ -40,11 +43,14 @@ def guarded_kafka(certificates, tmp_path_factory):
         (certificates / "private.key").read_text() + (certificates / "public.crt").read_text()
     )
     login = "org.apache.kafka.common.security.plain.PlainLoginModule"
+    bearer = "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule"
     properties = {
         "listeners": f"GUARDED://{address}",
         "advertised.listeners": f"GUARDED://{address}",
         "listener.security.protocol.map": "GUARDED:SASL_SSL",
-        "sasl.enabled.mechanisms": "PLAIN",
+        "sasl.enabled.mechanisms": "PLAIN,OAUTHBEARER",
+        # Kafka's own validator, which takes unsigned tokens and checks their times.
+        "listener.name.guarded.oauthbearer.sasl.jaas.config": f"{bearer} required;",
         "listener.name.guarded.plain.sasl.jaas.config": f'{login} required user_castlist="{PASSWORD}";',
         "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
         "super.users": "User:ANONYMOUS",  # the admin, on the plain listener
@@ -184,6 +190,25 @@ def test_an_event_waits_with_the_cause_while_a_permission_is_missing(tenancy, ad
             cause = f"waiting: Kafka denies Read on the topic {segments}"
             eventually(lambda: subscription.take(0.1) or cause in caplog.messages)
         assert drain(subscription, 1) == [message(1)]
+
+
+def test_a_bearer_token_is_read_from_its_file_at_each_login(tenancy, tmp_path):
+    file = tmp_path / "token"
+
+    def issue(seconds):
+        claims = {"sub": "castlist", "iat": time.time() - 600, "exp": time.time() + seconds}
+        parts = (base64.urlsafe_b64encode(json.dumps(part).encode()) for part in ({"alg": "none"}, claims))
+        file.write_text("".join(f"{part.decode().rstrip('=')}." for part in parts) + "\n")
+
+    issue(-300)
+    settings = KafkaSettings(sasl_mechanism="OAUTHBEARER", token_file=file, password=None)
+    with closing(KafkaBus(settings)) as bus:
+        with pytest.raises(Outage):
+            bus.publish([message(1)])
+        issue(600)
+        bus.publish([message(2)])
+        with closing(bus.subscribe("face-tracker", ["segments"])) as subscription:
+            assert drain(subscription, 1) == [message(2)]
 
 
 @pytest.mark.parametrize("wrong", [{"password": "mistyped-password"}, {"ca_file": None}])

@@ -1,8 +1,11 @@
 """How to reach Kafka, and what castlist's topics are like."""
 
 import ssl
+from pathlib import Path
 from typing import Any, Literal, Self
 
+from kafka.errors import SaslAuthenticationFailedError
+from kafka.net.sasl.oauth import AbstractTokenProvider
 from pydantic import Field, FilePath, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -10,6 +13,19 @@ from castlist_core.topics import NAMES, Topic
 
 _DAY_MS = 86_400_000
 _PREFIX = r"^[A-Za-z0-9._-]{0,200}$"
+
+
+class _TokenFile(AbstractTokenProvider):  # type: ignore[misc]
+    """Read at each login, so that a renewed token needs no restart."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def token(self) -> str:
+        try:
+            return self._path.read_text(encoding="ascii", errors="replace").strip()
+        except OSError as error:
+            raise SaslAuthenticationFailedError(f"the token cannot be read: {error}") from error
 
 
 class KafkaSettings(BaseSettings):
@@ -38,13 +54,20 @@ class KafkaSettings(BaseSettings):
     """By default, the system's authorities."""
     cert_file: FilePath | None = None
     key_file: FilePath | None = None
-    sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = None
+    sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"] | None = None
     username: str | None = None
     password: SecretStr | None = None
+    token_file: FilePath | None = None
+    """Holds the token for OAUTHBEARER. Whoever issues it keeps it fresh."""
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
-        if len({bool(self.sasl_mechanism), bool(self.username), bool(self.password)}) > 1:
+        if (self.sasl_mechanism == "OAUTHBEARER") != bool(self.token_file):
+            raise ValueError("SASL_MECHANISM=OAUTHBEARER and TOKEN_FILE go together")
+        if self.token_file and self.password:
+            raise ValueError("OAUTHBEARER takes no PASSWORD")
+        login = {bool(self.sasl_mechanism), bool(self.username), bool(self.password)}
+        if not self.token_file and len(login) > 1:
             raise ValueError("SASL_MECHANISM, USERNAME and PASSWORD go together")
         if (self.ca_file or self.cert_file) and not self.tls:
             raise ValueError("CA_FILE and CERT_FILE need TLS=true")
@@ -69,8 +92,11 @@ class KafkaSettings(BaseSettings):
             arguments["ssl_context"] = context = ssl.create_default_context(cafile=self.ca_file)
             if self.cert_file:
                 context.load_cert_chain(self.cert_file, self.key_file)
-        if self.password:
+        if self.sasl_mechanism:
             arguments["sasl_mechanism"] = self.sasl_mechanism
+        if self.token_file:
+            arguments["sasl_oauth_token_provider"] = _TokenFile(self.token_file)
+        if self.password:
             arguments["sasl_plain_username"] = self.username
             arguments["sasl_plain_password"] = self.password.get_secret_value()
         return arguments
