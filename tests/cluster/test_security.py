@@ -1,7 +1,10 @@
 """TLS, SASL and ACLs, against servers that demand them and give castlist no admin rights."""
 
+import base64
+import json
 import secrets
 import subprocess
+import time
 from contextlib import closing
 
 import httpx2
@@ -11,11 +14,10 @@ from typer.testing import CliRunner
 from castlist.app.cluster.repair import REPLAY_GROUP, needs_of
 from castlist.cli.main import app
 from castlist.pipeline import PIPELINE
-from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus, KafkaSettings
 from castlist_core.errors import Denied, Outage
 from castlist_core.store.s3 import S3Settings, S3Store
-from castlist_core.topics import DEAD_LETTERS, NAMES
+from castlist_core.topics import DEAD_LETTERS
 from deploy.native.servers import Kafka, Minio, free_port
 from deploy.native.services import Services
 from tests.cluster.admins import KafkaAdmin, Tenancy, eventually
@@ -41,11 +43,14 @@ def guarded_kafka(certificates, tmp_path_factory):
         (certificates / "private.key").read_text() + (certificates / "public.crt").read_text()
     )
     login = "org.apache.kafka.common.security.plain.PlainLoginModule"
+    bearer = "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule"
     properties = {
         "listeners": f"GUARDED://{address}",
         "advertised.listeners": f"GUARDED://{address}",
         "listener.security.protocol.map": "GUARDED:SASL_SSL",
-        "sasl.enabled.mechanisms": "PLAIN",
+        "sasl.enabled.mechanisms": "PLAIN,OAUTHBEARER",
+        # Kafka's own validator, which takes unsigned tokens and checks their times.
+        "listener.name.guarded.oauthbearer.sasl.jaas.config": f"{bearer} required;",
         "listener.name.guarded.plain.sasl.jaas.config": f'{login} required user_castlist="{PASSWORD}";',
         "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
         "super.users": "User:ANONYMOUS",  # the admin, on the plain listener
@@ -147,7 +152,7 @@ def test_the_doctor_names_the_one_permission_that_was_taken_away(tenancy, admin)
     for kind, name, operation, named, spared in [
         ("topic", f"{topic}tracks", "Write", "Write", "landmark-descriptor"),
         ("topic", f"{topic}faces-backfill", "Read", "Read", "landmark-descriptor"),
-        ("topic", f"{topic}names", "Write", "Describe, Write", "gateway"),
+        ("topic", f"{topic}names", "Write", "Write", "face-tracker"),
         ("group", f"{group}namer", "Read", "Describe, Read", "gateway"),
     ]:
         with admin.withholding(kind, name, operation):
@@ -162,19 +167,15 @@ def test_the_doctor_names_the_one_permission_that_was_taken_away(tenancy, admin)
 def test_a_missing_topic_and_an_unfit_one_are_named(tenancy, admin, bus, caplog):
     names, runs = f"{tenancy.name}.names", f"{tenancy.name}.runs"
     admin.delete(runs)
-    admin.configure(names, {"cleanup.policy": "delete", "max.message.bytes": "1048588"})
-    unfit = [
-        f"topic {names}: cleanup.policy is delete, not compact: names would expire",
-        f"topic {names}: max.message.bytes is 1048588, not 16777216: a long film would not fit",
-    ]
+    admin.configure(names, {"cleanup.policy": "delete", "max.message.bytes": "100000"})
+    unfit = [f"topic {names}: cleanup.policy is delete, not compact: names would expire"]
     assert faults() == [f"topic {runs}: does not exist, and castlist may not create it", *unfit]
 
     with pytest.raises(Denied, match=f"{runs}: does not exist"):
         bus.prepare(needs_of("shot-detector"))
     bus.prepare(needs_of("namer"))
     assert set(unfit) <= set(caplog.messages)
-    with pytest.raises(Outage, match=f"raise max.message.bytes of the topic {names}"):
-        bus.publish([Message(NAMES, b"film", bytes(2 << 20))])
+    assert "max.message.bytes is 100000: a long film may not fit" in doctor().stdout
 
 
 def test_an_event_waits_with_the_cause_while_a_permission_is_missing(tenancy, admin, bus, caplog):
@@ -189,6 +190,25 @@ def test_an_event_waits_with_the_cause_while_a_permission_is_missing(tenancy, ad
             cause = f"waiting: Kafka denies Read on the topic {segments}"
             eventually(lambda: subscription.take(0.1) or cause in caplog.messages)
         assert drain(subscription, 1) == [message(1)]
+
+
+def test_a_bearer_token_is_read_from_its_file_at_each_login(tenancy, tmp_path):
+    file = tmp_path / "token"
+
+    def issue(seconds):
+        claims = {"sub": "castlist", "iat": time.time() - 600, "exp": time.time() + seconds}
+        parts = (base64.urlsafe_b64encode(json.dumps(part).encode()) for part in ({"alg": "none"}, claims))
+        file.write_text("".join(f"{part.decode().rstrip('=')}." for part in parts) + "\n")
+
+    issue(-300)
+    settings = KafkaSettings(sasl_mechanism="OAUTHBEARER", token_file=file, password=None)
+    with closing(KafkaBus(settings)) as bus:
+        with pytest.raises(Outage):
+            bus.publish([message(1)])
+        issue(600)
+        bus.publish([message(2)])
+        with closing(bus.subscribe("face-tracker", ["segments"])) as subscription:
+            assert drain(subscription, 1) == [message(2)]
 
 
 @pytest.mark.parametrize("wrong", [{"password": "mistyped-password"}, {"ca_file": None}])
