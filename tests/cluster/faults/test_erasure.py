@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 
 from castlist.cli.exits import PARTIAL
 from castlist.episodes.log import newest_named
@@ -54,3 +56,33 @@ def test_neither_work_in_flight_nor_a_replay_brings_back_what_was_erased(cluster
     ]
     letters = cluster.bus.backlog("onlooker", DEAD_LETTERS)
     assert not [letter for letter in letters if episode.episode.encode() in letter.value]
+
+
+def test_names_that_a_frozen_namer_publishes_after_an_erasure_go_though_it_is_killed(
+    cluster, producer, short_cut
+):
+    episode = new_episode()
+
+    def is_withdrawn():
+        return [event.get("erased") for event in folded(cluster.messages(NAMES, episode)).values()] == [True]
+
+    def faces_published():
+        return sum(b"face.named" in (message.value or b"") for message in cluster.messages(NAMES, episode))
+
+    before = cluster.trap("namer", Point.PUBLISHING, episode)
+    producer.submit(short_cut, episode)
+    cluster.freeze(frozen := cluster.caught(before))
+    cluster.start("namer")
+    cluster.castlist("erase", f"--series={episode.series}", f"--episode={episode.episode}", "--yes")
+    cluster.settle()
+    cluster.until("the episode is withdrawn", is_withdrawn)
+    published = faces_published()
+
+    after = cluster.trap("namer", Point.PUBLISHED, episode)
+    before.release()
+    cluster.thaw(frozen)
+    assert cluster.caught(after) is frozen
+    os.killpg(frozen.process.pid, signal.SIGKILL)
+
+    assert faces_published() > published
+    cluster.until("the topic has come right", is_withdrawn)

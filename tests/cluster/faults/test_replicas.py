@@ -118,3 +118,14 @@ def test_a_namer_that_wakes_and_publishes_an_old_revision_mends_the_topic(
 
     cluster.until("the thawed namer has ended", lambda: len(handled(frozen, episode)) > before)
     assert cluster.outcome(episode) == fault_free[short_cut]
+
+
+def test_a_stopped_replica_obeys_sigterm_when_it_continues(cluster):
+    (replica,) = cluster.running(TRACKER)
+    cluster.until("it has started", lambda: logged(replica, message="started"))
+    cluster.freeze(replica)
+    replica.process.terminate()
+    cluster.thaw(replica)
+
+    cluster.until("it has exited", lambda: replica.process.poll() is not None)
+    assert replica.process.returncode == 0
