@@ -1,11 +1,11 @@
 """What the `names` topic needs besides the namer's events, so that old names really leave it."""
 
 import logging
-import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, suppress
 
+from castlist.app.cluster.repeating import repeating
 from castlist.episodes.log import newest_named
 from castlist_core.bus import Message
 from castlist_core.bus.kafka import KafkaBus
@@ -34,30 +34,23 @@ def pin_partitions(bus: KafkaBus, store: Store) -> None:
     bus.pin(NAMES, int(store.get(_PARTITIONS)))
 
 
-@contextmanager
-def keeping_up(bus: KafkaBus, store: Store) -> Iterator[None]:
+def keeping_up(bus: KafkaBus, store: Store) -> AbstractContextManager[None]:
     """Any number of replicas may do this at once."""
-    done = threading.Event()
+    due = time.monotonic()
 
     def keep_up() -> None:
-        due = time.monotonic()
-        while not done.wait(min(_LOOK_SECONDS, bus.tick_seconds)):
-            try:
-                if time.monotonic() >= due:
-                    # Kafka never compacts a partition's newest segment, and only a write closes that.
-                    bus.publish([Message(NAMES, _TICK, None, lane) for lane in range(bus.partitions(NAMES))])
-                    due = time.monotonic() + bus.tick_seconds
-                mend(bus, store)
-            except Outage as outage:
-                log.warning("waiting: %s", outage)
-            except Exception:
-                log.exception("the upkeep of the names topic failed, and will be tried again")
+        nonlocal due
+        try:
+            if time.monotonic() >= due:
+                # Kafka never compacts a partition's newest segment, and only a write closes that.
+                bus.publish([Message(NAMES, _TICK, None, lane) for lane in range(bus.partitions(NAMES))])
+                due = time.monotonic() + bus.tick_seconds
+            mend(bus, store)
+        except Outage as outage:
+            log.warning("waiting: %s", outage)
 
-    threading.Thread(target=keep_up, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+    failure = "the upkeep of the names topic failed, and will be tried again"
+    return repeating(keep_up, min(_LOOK_SECONDS, bus.tick_seconds), failure)
 
 
 def mend(bus: KafkaBus, store: Store) -> None:

@@ -5,12 +5,13 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 
 from castlist.app.cluster.monitoring import Monitor, Probes, answering, log_as_json
 from castlist.app.cluster.names_upkeep import keeping_up, pin_partitions
+from castlist.app.cluster.repeating import repeating
 from castlist.app.cluster.settings import ServiceSettings
 from castlist.app.signals import SIGNAL_CHECK_SECONDS
 from castlist.episodes.retention import expire_scratch
@@ -114,20 +115,10 @@ def _prepared(service: str, bus: KafkaBus, store: S3Store, stopping: threading.E
     return False
 
 
-@contextmanager
-def _sweeping(store: S3Store, keep_seconds: float) -> Iterator[None]:
-    done = threading.Event()
-
+def _sweeping(store: S3Store, keep_seconds: float) -> AbstractContextManager[None]:
     def sweep() -> None:
-        while not done.wait(min(max(keep_seconds / 4, 1), _MAX_SWEEP_SECONDS)):
-            try:
-                if expired := expire_scratch(store, time.time() - keep_seconds):
-                    log.info("deleted the segments and crops of %d runs", expired)
-            except Exception:
-                log.exception("a sweep failed, and the next will try again")
+        if expired := expire_scratch(store, time.time() - keep_seconds):
+            log.info("deleted the segments and crops of %d runs", expired)
 
-    threading.Thread(target=sweep, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+    pause = min(max(keep_seconds / 4, 1), _MAX_SWEEP_SECONDS)
+    return repeating(sweep, pause, "a sweep failed, and the next will try again")
